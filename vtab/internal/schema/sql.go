@@ -1,0 +1,96 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// String returns text as an SQL string.
+func String(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+// Name returns name as a quoted SQL identifier.
+func Name(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+// Definitions returns the columns and constraints as table arguments, which
+// Parse reads back as the same.
+func (s *Schema) Definitions() []string { return s.list((*Column).Definition) }
+
+// StoredDefinitions returns the columns and constraints of an ordinary table
+// that holds the good rows unchanged.
+func (s *Schema) StoredDefinitions() []string {
+	return s.list(func(c *Column) string { return Name(c.Name) + " " + c.Class.Affinity() + c.constraints() })
+}
+
+func (s *Schema) list(define func(*Column) string) []string {
+	list := make([]string, len(s.Columns))
+	for i := range s.Columns {
+		list[i] = define(&s.Columns[i])
+	}
+	for _, check := range s.Checks {
+		if clause := "CHECK (" + check.Expression + ")"; check.Column >= 0 {
+			list[check.Column] += " " + clause
+		} else {
+			list = append(list, clause)
+		}
+	}
+	return slices.Concat(list, s.Keys)
+}
+
+// Declaration returns the table as SQLite is told of it. It has no NOT NULL,
+// since SQLite would then answer IS NULL without asking the table.
+func (s *Schema) Declaration() string {
+	var list []string
+	for i, name := range HiddenNames {
+		affinity := "TEXT"
+		if i == Line {
+			affinity = "INTEGER"
+		}
+		list = append(list, name+" "+affinity+" HIDDEN")
+	}
+	for _, c := range s.Columns {
+		list = append(list, Name(c.Name)+" "+c.Class.Affinity()+c.Collate())
+	}
+	return "CREATE TABLE x(" + strings.Join(list, ", ") + ")"
+}
+
+// Collate returns the column's COLLATE clause after a space, or "".
+func (c *Column) Collate() string {
+	if c.Collation == "" {
+		return ""
+	}
+	return " COLLATE " + Name(c.Collation)
+}
+
+func (c *Column) constraints() string {
+	text := ""
+	if c.NotNull {
+		text += " NOT NULL"
+	}
+	if c.Default != nil {
+		text += " DEFAULT " + c.Default.SQL
+	}
+	return text + c.Collate()
+}
+
+// Definition returns the column as a table argument, without its checks.
+func (c *Column) Definition() string {
+	text := Name(c.Name) + " " + c.TypeName
+	add := func(present bool, clause string) {
+		if present {
+			text += " " + clause
+		}
+	}
+	if c.Format != nil {
+		text += " FORMAT " + String(c.Format.Layout)
+	}
+	text += c.constraints()
+	add(c.Zerofill, "ZEROFILL")
+	add(c.Field > 0, fmt.Sprint("FIELD ", c.Field))
+	add(c.FieldName != "", "FIELD "+String(c.FieldName))
+	add(c.From > 0, fmt.Sprintf("POSITION(%d:%d)", c.From, c.To))
+	add(c.Terminator != "", "TERMINATED BY "+String(escape(c.Terminator)))
+	add(c.Optional, "OPTIONAL")
+	add(c.Overflow, "OVERFLOW")
+	return text
+}

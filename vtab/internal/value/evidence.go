@@ -1,0 +1,68 @@
+package value
+
+import "bytes"
+
+// ShownMark returns the one decimal mark under which text is a number or an
+// amount, or EitherMark if it settles nothing.
+func ShownMark(text []byte) Mark {
+	if bytes.IndexByte(text, '.') < 0 && bytes.IndexByte(text, ',') < 0 {
+		return EitherMark
+	}
+	if !isDigit(text[0]) || !isDigit(text[len(text)-1]) {
+		text, _, _, _ = cutCurrency(text)
+	}
+	var scratch [32]byte
+	var n numeral
+	switch point, comma := n.read(text, '.', scratch[:0]), n.read(text, ',', scratch[:0]); {
+	case point && !comma:
+		return Point
+	case comma && !point:
+		return Comma
+	}
+	return EitherMark
+}
+
+// ShownOrder returns the one order under which text begins with a date, or
+// EitherOrder if it settles nothing.
+func ShownOrder(text []byte) Order {
+	if countDigits(text) > 2 {
+		return EitherOrder
+	}
+	for _, order := range [...]Order{DayFirst, MonthFirst} {
+		var m moment
+		r := reader{text: text}
+		if r.date(&m, order) == ContraryOrder && !r.failed {
+			r = reader{text: text}
+			if r.date(&m, EitherOrder); m.valid() {
+				return DayFirst + MonthFirst - order
+			}
+		}
+	}
+	return EitherOrder
+}
+
+// CurrencySign returns the symbol of an amount such as -$5. It reports false if
+// text is no amount, or names its currency in letters, as codes like EUR10 do.
+func CurrencySign(text []byte) (sign []byte, ok bool) {
+	_, sign, _, ok = cutCurrency(text)
+	return sign, ok && (len(sign) == 0 || isCurrencySign(sign))
+}
+
+// Spelling is what a number shows of itself beyond its value.
+type Spelling struct {
+	Whole  bool // it has no mark and no exponent
+	Padded bool // it has a leading zero
+	Digits int  // significant ones, or 0 in exponent form
+}
+
+// SpellingOf reads text as a number.
+func SpellingOf(text []byte, mark Mark) (Spelling, Fault) {
+	var scratch [32]byte
+	var n numeral
+	fault := mark.read(&n, text, scratch[:0])
+	s := Spelling{Whole: !n.fractional && !n.scientific, Padded: n.padded}
+	if !n.scientific {
+		s.Digits = len(n.digits)
+	}
+	return s, fault
+}

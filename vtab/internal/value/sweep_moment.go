@@ -1,0 +1,184 @@
+package value
+
+import (
+	"encoding/binary"
+
+	"github.com/flatsift/flatsift/vtab/internal/cell"
+)
+
+const (
+	dateWidth  = len("2024-01-31")
+	clockWidth = len("13:05:00")
+)
+
+// shape is a date of eight to ten bytes, with each part in a fixed place.
+type shape struct {
+	width            int
+	year, month, day int       // offsets
+	mask, literals   [2]uint64 // the other bytes, in the date's first word and its last
+	iso              bool
+}
+
+var isoShape = shapeOf(dateSteps('Y', 'm', 'd', '-'))
+
+func dateSteps(first, second, third, separator byte) []step {
+	return []step{{verb: first}, {literal: separator}, {verb: second}, {literal: separator}, {verb: third}}
+}
+
+// shapeOf returns nil unless the steps are one each of %Y, %m and %d, with
+// punctuation between.
+func shapeOf(steps []step) *shape {
+	s := &shape{}
+	var mask, literals []byte
+	seen := map[byte]int{}
+	for _, step := range steps {
+		width := 2
+		switch step.verb {
+		case 0:
+			if step.literal == ' ' || isDigit(step.literal) {
+				return nil
+			}
+			mask, literals = append(mask, 0xff), append(literals, step.literal)
+			continue
+		case 'Y':
+			s.year, width = len(mask), 4
+		case 'm':
+			s.month = len(mask)
+		case 'd':
+			s.day = len(mask)
+		default:
+			return nil
+		}
+		seen[step.verb]++
+		mask, literals = append(mask, make([]byte, width)...), append(literals, make([]byte, width)...)
+	}
+	s.width = len(mask)
+	if seen['Y'] != 1 || seen['m'] != 1 || seen['d'] != 1 || s.width > dateWidth {
+		return nil
+	}
+	s.mask = [2]uint64{word(mask, 0), word(mask, s.width-8)}
+	s.literals = [2]uint64{word(literals, 0), word(literals, s.width-8)}
+	s.iso = s.year == 0 && s.month == 5 && s.day == 8 && literals[4] == '-' && literals[7] == '-'
+	return s
+}
+
+// usualShapes holds the shapes that are read without a FORMAT, by their order
+// and separator. The year comes first in those under EitherOrder.
+var usualShapes = func() map[[2]byte]*shape {
+	shapes := map[[2]byte]*shape{}
+	for _, c := range []byte("-/.") {
+		shapes[[2]byte{byte(EitherOrder), c}] = shapeOf(dateSteps('Y', 'm', 'd', c))
+		shapes[[2]byte{byte(DayFirst), c}] = shapeOf(dateSteps('d', 'm', 'Y', c))
+		shapes[[2]byte{byte(MonthFirst), c}] = shapeOf(dateSteps('m', 'd', 'Y', c))
+	}
+	return shapes
+}()
+
+// usualShape picks the shape of the column's first date of full width.
+func (p *Parser) usualShape(c *Column) *shape {
+	for _, r := range c.Refs {
+		start, end := c.bounds(r)
+		if end-start != dateWidth {
+			continue
+		}
+		if s := usualShapes[[2]byte{byte(EitherOrder), c.Data[start+4]}]; s != nil {
+			return s
+		}
+		if s := usualShapes[[2]byte{byte(p.Order), c.Data[start+2]}]; s != nil {
+			return s
+		}
+	}
+	return isoShape
+}
+
+// isDate reports whether the word YYYYMMDD is a date. It is false on leap days.
+func isDate(w uint64) bool {
+	d := w ^ zeros
+	pairs := d * (10<<8 + 1)
+	month, day := uint8(pairs>>40), uint8(pairs>>56)
+	return strays(d) == 0 && uint32(d) != 0 && month <= 12 && day-1 < daysInMonth[month&15]
+}
+
+// isoDate returns the word YYYYMMDD of an ISO date, or else one that is no date.
+func isoDate(data []byte, at int) uint64 {
+	w := word(data, at)
+	if w&0xff0000ff00000000 != '-'<<56|'-'<<32 {
+		return 0
+	}
+	return w&0xffffffff | w>>8&0xffff00000000 | word(data, at+8)<<48
+}
+
+func (s *shape) sweep(c *Column) {
+	data, out := c.Data, c.Out
+	if s.iso {
+		for _, r := range c.Refs {
+			start, end := c.bounds(r)
+			if end-start != dateWidth || !isDate(isoDate(data, start)) {
+				c.Left = append(c.Left, r)
+			} else if out != nil {
+				out.Put(r.Row, cell.Text, cell.InSource(start, dateWidth))
+			}
+		}
+		return
+	}
+	for _, r := range c.Refs {
+		start, end := c.bounds(r)
+		w := word(data, start+s.year)&0xffffffff | word(data, start+s.month)&0xffff<<32 | word(data, start+s.day)<<48
+		if end-start != s.width || word(data, start)&s.mask[0] != s.literals[0] ||
+			word(data, end-8)&s.mask[1] != s.literals[1] || !isDate(w) {
+			c.Left = append(c.Left, r)
+		} else if out != nil {
+			at := len(c.Block.Arena)
+			text := binary.LittleEndian.AppendUint64(c.Block.Arena, w&0xffffffff|w&0xffff00000000<<8|'-'<<56|'-'<<32)
+			c.Block.Arena = binary.LittleEndian.AppendUint16(text, uint16(w>>48))
+			out.Put(r.Row, cell.Text, c.Block.Since(at))
+		}
+	}
+}
+
+// isClock reports whether the word is a time of the form 13:05:00.
+func isClock(w uint64) bool {
+	const (
+		pattern = 0x30303a30303a3030 // 00:00:00
+		limits  = 0x0905000905000902 // 29:59:59
+	)
+	d := w ^ pattern
+	return (d|(d+(0x7f*ones-limits)))&highs == 0 && uint8(d*(10<<8+1)>>8) < 24
+}
+
+// sweepClocks reads ISO times in UTC, after an ISO date if dated.
+func sweepClocks(c *Column, dated bool) {
+	data, out := c.Data, c.Out
+	for _, r := range c.Refs {
+		start, end := c.bounds(r)
+		clock, gap, ok := start, byte(' '), true
+		if dated {
+			clock, gap = start+dateWidth+1, data[start+dateWidth]
+			ok = isDate(isoDate(data, start)) && (gap == ' ' || gap == 'T')
+		}
+		seconds := clock + clockWidth
+		if end > seconds && data[end-1] == 'Z' {
+			end--
+		}
+		if end != seconds {
+			_, bad := longRun(data, seconds+1, end-seconds-1)
+			ok = ok && bad == 0 && data[seconds] == '.'
+		}
+		if !ok || !isClock(word(data, clock)) {
+			c.Left = append(c.Left, r)
+			continue
+		}
+		if out == nil {
+			continue
+		}
+		for end > seconds && (data[end-1] == '0' || data[end-1] == '.') {
+			end--
+		}
+		bits := cell.InSource(start, end-start)
+		if gap != ' ' {
+			bits = c.Block.Keep(data[start:end])
+			c.Block.Bytes(bits)[dateWidth] = ' '
+		}
+		out.Put(r.Row, cell.Text, bits)
+	}
+}

@@ -1,0 +1,134 @@
+// Package value turns the text of a field into a typed value, or says why it
+// cannot. Nothing is rounded, cut or guessed.
+//
+// [Parser.Parse] holds the rules. [Parser.Sweep] reads the commonest spellings
+// a column at a time, and leaves the rest to Parse.
+package value
+
+import (
+	"unicode/utf8"
+
+	"github.com/flatsift/flatsift/vtab/internal/cell"
+)
+
+// Class is the family that a column type belongs to.
+type Class uint8
+
+// The families of types.
+const (
+	Text Class = iota
+	Integer
+	Real
+	Decimal
+	Money
+	Boolean
+	Date
+	Time
+	DateTime
+)
+
+// String returns the usual SQL name of the family.
+func (c Class) String() string {
+	return [...]string{"TEXT", "INTEGER", "REAL", "DECIMAL", "MONEY", "BOOLEAN", "DATE", "TIME", "DATETIME"}[c]
+}
+
+// IsNumber reports whether the decimal mark bears on the class.
+func (c Class) IsNumber() bool { return Integer <= c && c <= Money }
+
+// IsTemporal reports whether the class is a date, a time or both.
+func (c Class) IsTemporal() bool { return c >= Date }
+
+// Affinity returns the type under which SQLite keeps the class's values as they
+// are. Dates are TEXT: under the name DATE they would compare as numbers.
+func (c Class) Affinity() string {
+	switch c {
+	case Integer, Boolean:
+		return "INTEGER"
+	case Real:
+		return "REAL"
+	case Decimal, Money:
+		return "NUMERIC"
+	default:
+		return "TEXT"
+	}
+}
+
+// Type is what a column accepts.
+type Type struct {
+	Class  Class
+	Size   int     // most characters of a Text or digits of a Decimal; 0 for no limit
+	Scale  int     // most digits after the mark, in a Decimal with a Size
+	Format *Format // the layout of a date or time; nil for the usual spellings
+}
+
+// Parser reads one column of one file. It is safe for concurrent use.
+type Parser struct {
+	Type
+	Mark        Mark
+	Order       Order
+	RejectZeros bool // 007 is no number
+}
+
+// Fault says why a text is not a value of its type.
+type Fault uint8
+
+// The faults.
+const (
+	OK Fault = iota
+	Malformed
+	OutOfRange
+	Inexact
+	TooLong
+	LeadingZero
+	UnsettledMark
+	ContraryMark
+	UnsettledOrder
+	ContraryOrder
+	ShortYear
+)
+
+// Parse reads text, which is not empty. The value borrows from text, or from
+// what Parse appends to *arena.
+func (p *Parser) Parse(text []byte, arena *[]byte) (cell.Value, Fault) {
+	switch {
+	case p.Class == Text:
+		if p.Size > 0 && len(text) > p.Size && utf8.RuneCount(text) > p.Size {
+			return cell.Value{}, TooLong
+		}
+		return cell.OfText(text), OK
+	case p.Class == Boolean:
+		return parseBoolean(text)
+	case p.Class.IsNumber():
+		return p.parseNumber(text, arena)
+	default:
+		return p.parseMoment(text, arena)
+	}
+}
+
+func parseBoolean(text []byte) (cell.Value, Fault) {
+	var lower [len("false")]byte
+	if len(text) > len(lower) {
+		return cell.Value{}, Malformed
+	}
+	for i, c := range text {
+		lower[i] = toLower(c)
+	}
+	switch string(lower[:len(text)]) {
+	case "1", "t", "y", "true", "yes":
+		return cell.OfInt(1), OK
+	case "0", "f", "n", "false", "no":
+		return cell.OfInt(0), OK
+	}
+	return cell.Value{}, Malformed
+}
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+func isLetter(c byte) bool { return toLower(c)-'a' < 26 }
+
+func toLower(c byte) byte {
+	if c-'A' < 26 {
+		return c | 0x20
+	}
+	return c
+}
