@@ -1,0 +1,140 @@
+package judge
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/split"
+)
+
+// Names returns the fields of a line as a header's names. A stray quote is text.
+func Names(d *split.Dialect, line []byte) []string {
+	var record split.Record
+	var arena []byte
+	line = bytes.TrimPrefix(line, byteOrderMark)
+	d.Split(&record, line, 0, len(line), split.Reach{Limit: len(line), Keep: maxNames, Loose: true})
+	names := make([]string, len(record.Fields))
+	for i, f := range record.Fields {
+		text, _ := d.Text(line[f.Start:f.End], &arena)
+		names[i] = string(bytes.TrimSpace(text))
+	}
+	return names
+}
+
+const maxNames = 1 << 20
+
+var byteOrderMark = []byte("\ufeff")
+
+// Simplified returns a name without its case, spaces and punctuation.
+func Simplified(name string) string {
+	simple := strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.L, unicode.N, unicode.M) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, norm.NFC.String(name))
+	return cmp.Or(simple, name)
+}
+
+// HeaderName returns the name under which a column is looked for in a header.
+func HeaderName(c *schema.Column) string { return cmp.Or(c.FieldName, c.Name) }
+
+func sourcesInOrder(columns []schema.Column) ([]int, error) {
+	sources := make([]int, len(columns))
+	field := -1
+	for i, c := range columns {
+		if c.FieldName != "" {
+			return sources, fmt.Errorf("column %q takes the field named %q, but no header was found", c.Name, c.FieldName)
+		}
+		field = cmp.Or(c.Field, field+2) - 1
+		sources[i] = field
+	}
+	return sources, nil
+}
+
+func sourcesByName(columns []schema.Column, header []string) ([]int, error) {
+	wanted := map[string]bool{}
+	for i := range columns {
+		wanted[HeaderName(&columns[i])] = true
+	}
+	exact, loose := map[string][]int{}, map[string][]int{}
+	for field, name := range header {
+		if wanted[name] {
+			exact[name] = append(exact[name], field)
+		} else {
+			simple := Simplified(name)
+			loose[simple] = append(loose[simple], field)
+		}
+	}
+	sources := make([]int, len(columns))
+	var missing []string
+	for i := range columns {
+		c := &columns[i]
+		matches := exact[HeaderName(c)]
+		if matches == nil {
+			matches = loose[Simplified(HeaderName(c))]
+		}
+		switch {
+		case c.Field > 0:
+			sources[i] = c.Field - 1
+		case len(matches) == 1:
+			sources[i] = matches[0]
+		case len(matches) > 1:
+			return nil, fmt.Errorf("column %q matches fields %d and %d of the header; choose one with FIELD %[2]d", c.Name, matches[0]+1, matches[1]+1)
+		case c.Optional:
+			sources[i] = Absent
+		default:
+			missing = append(missing, HeaderName(c))
+		}
+	}
+	if len(missing) > 0 {
+		return nil, missingColumns(missing, header)
+	}
+	return sources, nil
+}
+
+func missingColumns(missing, header []string) error {
+	advice := "give the column FIELD 'name' or OPTIONAL, or take the fields in order with header = no, skip = 1"
+	if slices.ContainsFunc(header, func(name string) bool { return strings.ContainsRune(name, unicode.ReplacementChar) }) {
+		advice = "the header is not valid text, so set encoding, as in encoding = 'windows-1252'"
+	}
+	return fmt.Errorf("the header has no %s; it has %s: %s", quoteAll(missing), quoteAll(header), advice)
+}
+
+func quoteAll(names []string) string {
+	const most = 40
+	var quoted []string
+	for _, name := range names[:min(len(names), most)] {
+		quoted = append(quoted, string(appendExcerpt(nil, []byte(name))))
+	}
+	if len(names) > most {
+		quoted = append(quoted, "and "+strconv.Itoa(len(names)-most)+" more")
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// repeatsHeader reports whether a record has the header's names.
+func (r *Reader) repeatsHeader(row *Row) bool {
+	fields := row.Record.Fields
+	if len(r.Header) == 0 || len(fields) < len(r.Header) {
+		return false
+	}
+	for i, name := range r.Header {
+		raw := r.Data[fields[i].Start:fields[i].End]
+		if i == 0 {
+			raw = bytes.TrimPrefix(raw, byteOrderMark) // of a second file, joined on
+		}
+		if text, _ := row.Dialect.Text(raw, &r.arena); string(split.TrimSpaces(text)) != name {
+			return false
+		}
+	}
+	return true
+}

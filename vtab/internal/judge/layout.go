@@ -1,0 +1,115 @@
+// Package judge is the plain reader: it takes one record at a time and gives
+// its values, or its problems. It alone holds the rules for records that span
+// lines, for errors and for repair. The scan's fast path must agree with it.
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/split"
+	"github.com/flatsift/flatsift/vtab/internal/value"
+)
+
+// Form is how one file is written, as declared or detected.
+type Form struct {
+	Dialects []*split.Dialect // alternatives, if there are several
+	Header   []string         // nil if there is none
+	Trailing bool             // each record ends in a delimiter that the columns do not account for
+	Width    int              // characters in a fixed-width line, or 0 for any number
+	Mark     value.Mark
+	Order    value.Order
+	Encoding string // what the text was decoded from, or "" for UTF-8
+}
+
+// Layout is a table's columns laid over one file. It is not changed once it is
+// in use.
+type Layout struct {
+	Form
+	Schema      *schema.Schema
+	Least, Most int            // fields in a record
+	Source      []int          // by column: its field, or Absent
+	Parsers     []value.Parser // by column
+	Reads       [][]int        // by check: the columns that it mentions
+	Typed       bool           // some field has a type other than text
+
+	takers   [][]int // by field: the columns that take it
+	overflow int     // the field that takes surplus delimiters, or Absent
+}
+
+// Absent is the field of an OPTIONAL column that the file lacks.
+const Absent = -1
+
+// NewLayout finds the field of each column.
+func NewLayout(s *schema.Schema, form Form) (*Layout, error) {
+	l := &Layout{Form: form, Schema: s, overflow: Absent}
+	var err error
+	if form.Header != nil && !s.Fixed() {
+		l.Source, err = sourcesByName(s.Columns, form.Header)
+		l.Most = len(form.Header)
+	} else {
+		l.Source, err = sourcesInOrder(s.Columns)
+		l.Most = cmp.Or(s.FieldCount, slices.Max(l.Source)+1)
+	}
+	if err != nil {
+		return nil, err
+	}
+	l.takers = make([][]int, l.Most+1)
+	for i, c := range s.Columns {
+		if l.Source[i] >= l.Most {
+			if !c.Optional {
+				return nil, fmt.Errorf("column %q takes field %d, but a record has %d", c.Name, l.Source[i]+1, l.Most)
+			}
+			l.Source[i] = Absent
+		}
+		l.Parsers = append(l.Parsers, value.Parser{Type: c.Type, Mark: form.Mark, Order: form.Order, RejectZeros: s.RejectZeros && !c.Zerofill})
+		if field := l.Source[i]; field != Absent {
+			l.takers[field] = append(l.takers[field], i)
+			l.Typed = l.Typed || c.Class != value.Text
+			if c.Overflow {
+				l.overflow = field
+			}
+		}
+	}
+	for _, check := range s.Checks {
+		l.Reads = append(l.Reads, s.Reads(check))
+	}
+	l.countFields()
+	return l, nil
+}
+
+func (l *Layout) countFields() {
+	required := func(column int) bool { return !l.Schema.Columns[column].Optional }
+	l.Least = l.Most
+	for l.Least > 1 && l.Takes(l.Least-1) && !slices.ContainsFunc(l.takers[l.Least-1], required) {
+		l.Least--
+	}
+	// A last field with a terminator of its own leaves an empty one behind it.
+	terminators := l.Dialects[0].Terminators
+	terminated := len(terminators) == l.Most && terminators[l.Most-1] != ""
+	if l.Trailing && l.Least == l.Most && !terminated {
+		l.Least++
+	}
+	if l.Trailing = l.Trailing || terminated; l.Trailing {
+		l.Most++
+	}
+}
+
+// Takes reports whether some column takes the field.
+func (l *Layout) Takes(field int) bool { return len(l.takers[field]) > 0 }
+
+// Mends reports whether a record with the wrong number of fields can still give
+// a good row.
+func (l *Layout) Mends() bool { return l.Schema.Repairs != 0 || l.overflow != Absent }
+
+// Alike reports whether a record gives the same row under l and other, which
+// have the same schema.
+func (l *Layout) Alike(other *Layout) bool {
+	sameDialect := func(a, b *split.Dialect) bool {
+		return a.Delimiter == b.Delimiter && a.Quote == b.Quote && a.Escape == b.Escape
+	}
+	return slices.EqualFunc(l.Dialects, other.Dialects, sameDialect) && slices.Equal(l.Source, other.Source) &&
+		l.Most == other.Most && l.Width == other.Width && l.Mark == other.Mark && l.Order == other.Order
+}

@@ -1,0 +1,208 @@
+package judge
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/flatsift/flatsift/vtab/internal/cell"
+	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/split"
+	"github.com/flatsift/flatsift/vtab/internal/value"
+)
+
+// AppendError appends a bad row's _error.
+func (r *Reader) AppendError(out []byte, row *Row) []byte {
+	for i, p := range row.Problems {
+		if i > 0 {
+			out = append(out, "; "...)
+		}
+		if p.Kind < BadValue {
+			out = r.appendShape(out, row, p)
+		} else {
+			out = r.appendValue(out, row, p)
+		}
+	}
+	return out
+}
+
+func (r *Reader) appendShape(out []byte, row *Row, p Problem) []byte {
+	switch {
+	case p.Kind == RepeatedHeader:
+		return append(out, "the header is repeated"...)
+	case p.cause == twoDelimiters:
+		return append(out, "ambiguous: two of the delimiters give different good rows"...)
+	case row.Record.Status != split.Sound:
+		out = appendQuoteProblem(out, row, p)
+	default:
+		out = r.appendCount(out, row)
+	}
+	switch {
+	case p.cause == twoRepairs:
+		return append(out, "; the repair is ambiguous: more than one reading fits"...)
+	case p.cause == tooManyRepairs:
+		return append(out, "; there are too many readings for a repair to try"...)
+	case p.Kind == TooFewFields && row.Dialect.Ranges == nil:
+		return r.appendShortHint(out, row)
+	case p.Kind == BadQuote && p.cause != spanForbidden && p.cause != spanOfRows && r.Schema.Repairs&schema.RepairQuotes == 0:
+		return append(out, " (repair = quotes reads it as text)"...)
+	}
+	return out
+}
+
+func appendQuoteProblem(out []byte, row *Row, p Problem) []byte {
+	out = appendInt(append(out, "field "...), row.Record.Count+1)
+	switch {
+	case row.Record.Status == split.BadQuote:
+		return append(out, " has text after its closing quote"...)
+	case p.cause == spanForbidden:
+		return append(out, " opens a quote that does not close on its line, and multiline = no"...)
+	case p.cause == spanOfRows:
+		return append(out, " opens a quote that closes after lines that look like rows (multiline = yes reads them as one field)"...)
+	}
+	return append(out, " opens a quote that does not close"...)
+}
+
+func (r *Reader) appendCount(out []byte, row *Row) []byte {
+	least, most, unit := r.Least, r.Most, " fields"
+	switch {
+	case row.Dialect.Ranges != nil:
+		least, most, unit = r.Width, r.Width, " characters (width)"
+	case r.Trailing && row.Record.Count == most:
+		return append(appendInt(append(out, "expected nothing after field "...), most-1), ", found one more"...)
+	case most == 1:
+		unit = " field"
+	}
+	out = appendInt(append(out, "expected "...), least)
+	if most > least {
+		out = appendInt(append(out, " to "...), most)
+	}
+	return appendInt(append(append(out, unit...), ", found "...), row.Record.Count)
+}
+
+// appendShortHint says what else a record with too few fields may be.
+func (r *Reader) appendShortHint(out []byte, row *Row) []byte {
+	for _, other := range [...]string{",", ";", "\t", "|"} {
+		if other != row.Dialect.Delimiter && len(r.Dialects) == 1 && bytes.Count(r.Data[row.Start:row.End], []byte(other)) == r.Most-1 {
+			list := schema.Settings{"delimiter": {row.Dialect.Delimiter, other}}.SQL()[0]
+			return append(append(append(out, "; it may have another separator ("...), list...), ')')
+		}
+	}
+	if first := row.Record.Fields[0]; row.Record.Count == 1 || !r.fits(row.Dialect, 0, first) || r.isText(0) {
+		out = append(out, "; it may be a fragment that continues the line before"...)
+		if r.Schema.Repairs&schema.RepairLines == 0 {
+			out = append(out, " (repair = lines)"...)
+		}
+	}
+	return out
+}
+
+func (r *Reader) appendValue(out []byte, row *Row, p Problem) []byte {
+	if p.Column == NoColumn {
+		return append(append(append(out, "the row fails CHECK ("...), r.Schema.Checks[p.check].Expression...), ')')
+	}
+	c := &r.Schema.Columns[p.Column]
+	out = append(append(out, c.Name...), ": "...)
+	if p.Kind == MissingValue {
+		return append(out, "no value, but the column is NOT NULL"...)
+	}
+	text, _ := row.Dialect.Text(r.Data[p.At.Start:p.At.End], &r.arena)
+	out = appendExcerpt(out, text)
+	switch {
+	case p.Kind == CheckFailed:
+		return append(append(append(out, " fails CHECK ("...), r.Schema.Checks[p.check].Expression...), ')')
+	case p.Kind == BadEncoding && r.Encoding == "":
+		return append(out, " is not UTF-8 (set encoding, as in encoding = 'windows-1252')"...)
+	case p.Kind == BadEncoding:
+		return append(append(append(out, " has bytes that are not "...), r.Encoding...), " (set another encoding)"...)
+	case p.Kind == TooLong:
+		out = appendInt(append(out, " has "...), utf8.RuneCount(text))
+		return append(append(out, " characters, too many for "...), c.TypeName...)
+	}
+	return r.appendFault(out, c, p.fault, text)
+}
+
+func (r *Reader) appendFault(out []byte, c *schema.Column, fault value.Fault, text []byte) []byte {
+	switch fault {
+	case value.OutOfRange:
+		return append(append(out, " does not fit "...), c.TypeName...)
+	case value.Inexact:
+		if c.Class == value.Date {
+			return append(out, " has a time of day, which a DATE would lose (declare DATETIME)"...)
+		}
+		return append(out, " has more digits than a double keeps (declare INTEGER or TEXT)"...)
+	case value.LeadingZero:
+		return append(out, " has a leading zero (declare TEXT, or set leading_zeros = accept)"...)
+	case value.UnsettledMark:
+		return append(out, " has two readings (set decimal = '.' or decimal = ',')"...)
+	case value.ContraryMark:
+		if r.Mark == value.Comma {
+			return append(out, " is not a number with a decimal comma (see the decimal option)"...)
+		}
+		return append(out, " is not a number with a decimal point (see the decimal option)"...)
+	case value.UnsettledOrder:
+		return append(out, " could be day first or month first (set date_order = dmy or mdy, or give a FORMAT)"...)
+	case value.ContraryOrder:
+		if r.Order == value.DayFirst {
+			return append(out, " is not a date with the day first (see date_order and FORMAT)"...)
+		}
+		return append(out, " is not a date with the month first (see date_order and FORMAT)"...)
+	case value.ShortYear:
+		return append(out, " has a two-digit year (give a FORMAT, as in '%d/%m/%y')"...)
+	}
+	out = append(out, " is not a"...)
+	if strings.IndexByte("AEIOU", c.TypeName[0]) >= 0 {
+		out = append(out, 'n')
+	}
+	out = append(append(out, ' '), c.TypeName...)
+	if c.Format != nil {
+		return append(append(append(out, " of FORMAT '"...), c.Format.Layout...), '\'')
+	}
+	if c.Class.IsTemporal() && !isISODate(text) && bytes.ContainsAny(text, "0123456789") {
+		return append(out, " (another spelling needs a FORMAT)"...)
+	}
+	if c.Class == value.Real || c.Class == value.Decimal {
+		if sign, ok := value.CurrencySign(text); ok && len(sign) > 0 {
+			return append(out, " (declare MONEY)"...)
+		}
+	}
+	return out
+}
+
+func isISODate(text []byte) bool { return len(text) >= 10 && text[4] == '-' && text[7] == '-' }
+
+// appendExcerpt appends the start of text in quotes, with anything unprintable escaped.
+func appendExcerpt(out, text []byte) []byte {
+	const most = 60
+	cut := min(len(text), most)
+	for cut < len(text) && cut > most-utf8.UTFMax && !utf8.RuneStart(text[cut]) {
+		cut--
+	}
+	if out = strconv.AppendQuote(out, unsafe.String(unsafe.SliceData(text), cut)); cut < len(text) {
+		out = append(out, "..."...)
+	}
+	return out
+}
+
+func appendInt(out []byte, n int) []byte { return strconv.AppendInt(out, int64(n), 10) }
+
+// AppendFields appends a row's _fields.
+func (r *Reader) AppendFields(out []byte, row *Row) []byte {
+	record := &row.Record
+	if !row.Shaped() {
+		reach := split.Line(row.End)
+		record, reach.Loose = &r.spare, true
+		row.Dialect.Split(record, r.Data, row.Start, row.End, reach)
+	}
+	out = append(out, '[')
+	for i, f := range record.Fields {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		text, _ := row.Dialect.Text(r.Data[f.Start:f.End], &r.arena)
+		out = cell.AppendJSON(out, text)
+	}
+	return append(out, ']')
+}

@@ -1,0 +1,223 @@
+package judge
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/flatsift/flatsift/vtab/internal/cell"
+	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/split"
+)
+
+// ErrShort says that a verdict depends on what comes after the Text.
+var ErrShort = errors.New("the record runs past the text")
+
+// TooLongError returns the error for a record that is past max_record.
+func TooLongError(limit int) error {
+	return fmt.Errorf("the record is longer than max_record = %s", humanize.IBytes(uint64(limit)))
+}
+
+// Text is a stretch of a file that starts a line and, unless Final, ends one.
+type Text struct {
+	Data     []byte
+	Final    bool // the file's records end here
+	Unclosed bool // a quote that is open at the end is known never to close soundly
+	Clean    bool // Data is known to be well encoded
+}
+
+// Checker evaluates a table's CHECK constraints.
+type Checker interface {
+	// Passes reports whether a row's values meet the check at the given place.
+	Passes(check int, values []cell.Value) bool
+	Close()
+}
+
+// Reader judges the records of a Text under a Layout. Both can be replaced
+// between calls. The rows that it returns expire with its next call.
+type Reader struct {
+	*Layout
+	Text
+	Checker Checker // nil to pass over the checks
+
+	arena []byte
+	pool  []*Row
+	used  int    // of pool
+	rows  []*Row // the result
+	spare split.Record
+	trial trial
+}
+
+// Next reads what starts at the given offset: one row or skipped line, or
+// several that a repair had to judge together.
+func (r *Reader) Next(start int) ([]*Row, error) {
+	r.begin()
+	row, err := r.read(start)
+	if err != nil {
+		return nil, err
+	}
+	r.rows = append(r.rows, row)
+	if r.Schema.Repairs != 0 && row.Skip == NotSkipped {
+		err = r.mend(row)
+	}
+	return r.rows, err
+}
+
+// Judge gives the verdict on a record whose bounds are known, without repair.
+func (r *Reader) Judge(start, end int) *Row {
+	r.begin()
+	var best *Row
+	for _, d := range r.Dialects {
+		row := r.newRow(d, start, end)
+		if r.judgeSpan(row, start, end); best == nil || r.distance(row) < r.distance(best) {
+			best = row
+		}
+	}
+	return best
+}
+
+func (r *Reader) begin() { r.arena, r.used, r.rows = r.arena[:0], 0, r.rows[:0] }
+
+func (r *Reader) newRow(d *split.Dialect, start, end int) *Row {
+	if r.used == len(r.pool) {
+		r.pool = append(r.pool, &Row{})
+	}
+	row := r.pool[r.used]
+	r.used++
+	row.Start, row.End, row.Next, row.Dialect = start, end, end, d
+	row.Skip, row.Spans, row.Fused, row.Repair, row.Problems = NotSkipped, false, false, "", row.Problems[:0]
+	row.Values = slices.Grow(row.Values[:0], len(r.Source))[:len(r.Source)]
+	return row
+}
+
+// read judges the record at start under each dialect, and returns the one row.
+func (r *Reader) read(start int) (*Row, error) {
+	end, next := r.Dialects[0].LineEnd(r.Data, start)
+	if end-start > r.Schema.MaxRecord {
+		return nil, TooLongError(r.Schema.MaxRecord)
+	}
+	var best *Row
+	skip := r.Skips(r.Data[start:end])
+	for _, d := range r.Dialects {
+		row := r.newRow(d, start, end)
+		if row.Next, row.Skip = next, skip; skip != NotSkipped {
+			return row, nil
+		}
+		if err := r.readAs(row); err != nil {
+			return nil, err
+		}
+		switch {
+		case best == nil || r.distance(row) < r.distance(best):
+			best = row
+		case row.Good() && !sameRow(row, best):
+			best.End, best.Next = end, next
+			best.misshapen(Problem{Kind: Ambiguous, cause: twoDelimiters, At: split.Field{Start: start, End: end}})
+			return best, nil
+		}
+	}
+	return best, nil
+}
+
+// Skips says whether a line is passed over, and why.
+func (l *Layout) Skips(line []byte) Skip {
+	if comment := l.Schema.Comment; comment != "" && len(line) >= len(comment) && string(line[:len(comment)]) == comment {
+		return Comment
+	}
+	for _, d := range l.Dialects {
+		if !l.Schema.KeepBlank && d.Blank(line) {
+			return Blank
+		}
+	}
+	return NotSkipped
+}
+
+// distance ranks the readings of a record under alternative delimiters.
+func (r *Reader) distance(row *Row) int {
+	switch {
+	case row.Good():
+		return 0
+	case row.Shaped() || row.is(RepeatedHeader):
+		return 1
+	case row.Record.Count <= 1:
+		return 1 << 30 // the delimiter is not there at all
+	}
+	return 2 + max(row.Record.Count-r.Most, r.Least-row.Record.Count, 0)
+}
+
+func sameRow(a, b *Row) bool {
+	return a.End == b.End && slices.EqualFunc(a.Values, b.Values, func(x, y cell.Value) bool {
+		return x.Kind == y.Kind && x.Bits == y.Bits && bytes.Equal(x.Bytes, y.Bytes)
+	})
+}
+
+// readAs judges a record whose first line is known, and follows its quotes
+// over later lines where the rules allow.
+func (r *Reader) readAs(row *Row) error {
+	d, record := row.Dialect, &row.Record
+	d.Split(record, r.Data, row.Start, row.End, r.reach(row.End))
+	if record.Status != split.Open {
+		r.judge(row)
+		return nil
+	}
+	problem := Problem{Kind: BadQuote, cause: spanForbidden, At: split.Field{Start: record.Fault, End: record.Fault + 1}}
+	if r.Schema.Multiline != schema.No {
+		limit := min(len(r.Data), row.Start+r.Schema.MaxRecord+1)
+		span := &r.spare
+		d.Split(span, r.Data, row.Start, row.End, r.reach(limit))
+		switch {
+		case span.Status == split.Open && len(r.Data)-row.Start <= r.Schema.MaxRecord && !r.Final && !r.Unclosed:
+			return ErrShort
+		case span.Status != split.Sound || span.Count < r.Least || span.End-row.Start > r.Schema.MaxRecord:
+			problem.cause = unclosed
+		case r.SpansRows(d, row.Next, span.End):
+			problem.cause = spanOfRows
+		default:
+			*record, *span = *span, *record
+			row.End, row.Next = d.LineEnd(r.Data, record.End)
+			row.Spans = true
+			r.judge(row)
+			return nil
+		}
+	}
+	row.misshapen(problem)
+	return nil
+}
+
+func (r *Reader) reach(limit int) split.Reach {
+	return split.Reach{Limit: limit, Fields: r.Most, Keep: 2*r.Most + maxSurplus}
+}
+
+// SpansRows reports whether the later lines of a quoted span, from start to end,
+// show it to be two stray quotes that have met: most are good rows by themselves.
+func (r *Reader) SpansRows(d *split.Dialect, start, end int) bool {
+	if r.Schema.Multiline != schema.Auto {
+		return false
+	}
+	if d.Terminators == nil && bytes.Count(r.Data[start:end], []byte(d.Delimiter)) < r.Least-1 {
+		return false
+	}
+	used, arena := r.used, len(r.arena)
+	row := r.newRow(d, start, end)
+	lines, good := 0, 0
+	for start < end {
+		lineEnd, next := d.LineEnd(r.Data, start)
+		if r.Skips(r.Data[start:lineEnd]) == NotSkipped {
+			lines++
+			if r.judgeSpan(row, start, lineEnd); row.Good() {
+				good++
+			}
+		}
+		start, r.arena = next, r.arena[:arena]
+	}
+	r.used = used
+	return 2*good > lines && (r.Typed || good >= 3)
+}
+
+// judgeSpan judges Data[start:end] as one record, whatever line ends it holds.
+func (r *Reader) judgeSpan(row *Row, start, end int) {
+	row.Dialect.Split(&row.Record, r.Data, start, end, r.reach(end))
+	r.judge(row)
+}

@@ -1,0 +1,137 @@
+package judge
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"github.com/flatsift/flatsift/vtab/internal/split"
+	"github.com/flatsift/flatsift/vtab/internal/value"
+)
+
+// proposeDelimiters proposes each way to make the remaining fields of a record
+// from the remaining pieces: by putting delimiters back into text, and by
+// dropping empty pieces. Rival is set once the reading has rejoined a value that
+// is not text: such a reading is never taken, but keeps any other from being so.
+func (r *Reader) proposeDelimiters(d *split.Dialect, row *Row, pieces []split.Field, rival bool) {
+	t := &r.trial
+	field := len(t.fields)
+	surplus := len(pieces) - (r.Most - field)
+	switch {
+	case !t.open():
+		return
+	case len(pieces) == 0 && rival:
+		t.readings++
+		return
+	case len(pieces) == 0:
+		r.propose(d, row, "delimiters: surplus delimiters were put back into text, or surplus empty fields dropped")
+		return
+	}
+	// Of a run of empty pieces, which are all alike, only the first ones are dropped.
+	empty := r.isEmpty(pieces[0])
+	if surplus > 0 && empty && (field == 0 || !r.isEmpty(t.fields[field-1])) {
+		r.proposeDelimiters(d, row, pieces[1:], rival)
+	}
+	for last := 0; last <= surplus && field < r.Most; last++ {
+		if last > 0 && (empty || r.isQuoted(d, pieces[0]) || r.isQuoted(d, pieces[last])) {
+			break
+		}
+		joined := split.Field{Start: pieces[0].Start, End: pieces[last].End}
+		rejoinsValue := last > 0 && !r.isText(field)
+		if last > 0 && r.isEmpty(pieces[last]) || !r.fits(d, field, joined) && (!rejoinsValue || !r.isCutNumber(field, joined)) {
+			continue
+		}
+		t.fields = append(t.fields, joined)
+		r.proposeDelimiters(d, row, pieces[last+1:], rival || rejoinsValue)
+		t.fields = t.fields[:field]
+	}
+}
+
+// isCutNumber reports whether the bytes are a number under either decimal mark.
+func (r *Reader) isCutNumber(field int, at split.Field) bool {
+	for _, column := range r.takers[field] {
+		for _, mark := range [...]value.Mark{value.Point, value.Comma} {
+			parser := r.Parsers[column]
+			parser.Mark = mark
+			if _, fault := parser.Parse(split.TrimSpaces(r.Data[at.Start:at.End]), &r.arena); fault == value.OK && parser.Class.IsNumber() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// proposeQuotes proposes each way to read the rest of a line, from the field at
+// start. A field whose quotes are not sound may close at any later quote that
+// can end a field, or be plain text.
+func (r *Reader) proposeQuotes(d *split.Dialect, row *Row, start int) {
+	t := &r.trial
+	field := len(t.fields)
+	separator := d.Terminator(field)
+	endAt := func(end int) {
+		if f := (split.Field{Start: start, End: end}); t.open() && field < r.Most && r.fits(d, field, f) {
+			if t.fields = append(t.fields, f); end == row.End {
+				r.propose(d, row, "quotes: stray quotes were read as text")
+			} else {
+				r.proposeQuotes(d, row, end+len(separator))
+			}
+			t.fields = t.fields[:field]
+		}
+	}
+	plainEnd := d.FieldEnd(r.Data, start, row.End, separator)
+	if opener := d.Opener(r.Data, start, row.End, separator); opener >= 0 {
+		t.effort -= row.End - opener
+		if closer := d.Closer(r.Data, opener+1, row.End); closer >= 0 {
+			if end, ok := d.AfterCloser(r.Data, closer, row.End, separator); ok {
+				endAt(end)
+				return
+			}
+		}
+		for at := opener; t.open(); {
+			i := bytes.IndexByte(r.Data[at+1:row.End], d.Quote)
+			if i < 0 {
+				break
+			}
+			at += 1 + i
+			if end, ok := d.AfterCloser(r.Data, at, row.End, separator); ok && end != plainEnd {
+				endAt(end)
+			}
+		}
+	}
+	endAt(plainEnd)
+}
+
+// proposeRecords proposes each place at which the line could have lost its end.
+func (r *Reader) proposeRecords(d *split.Dialect, row *Row) {
+	switch pieces := &r.trial.pieces; {
+	case d.Ranges != nil:
+		if pieces.Count == 2*r.Width {
+			cut := row.Start
+			for range r.Width {
+				_, size := utf8.DecodeRune(r.Data[cut:row.End])
+				cut += size
+			}
+			r.proposeCut(d, row, cut)
+		}
+	case pieces.Status == split.BadQuote:
+		r.proposeCut(d, row, pieces.Fault+1)
+	case pieces.Status == split.Sound && 2*r.Least-1 <= pieces.Count && pieces.Count < 2*r.Most:
+		for _, f := range pieces.Fields[r.Least-1 : min(r.Most, len(pieces.Fields))] {
+			for cut := f.Start; cut <= f.End && r.trial.open(); cut++ {
+				if cut < row.End && utf8.RuneStart(r.Data[cut]) {
+					r.proposeCut(d, row, cut)
+				}
+			}
+		}
+	}
+}
+
+func (r *Reader) proposeCut(d *split.Dialect, of *Row, cut int) {
+	if d.Blank(r.Data[of.Start:cut]) || d.Blank(r.Data[cut:of.End]) {
+		return
+	}
+	first, second := r.rowLike(d, of), r.rowLike(d, of)
+	second.Fused = true
+	r.judgeSpan(first, of.Start, cut)
+	r.judgeSpan(second, cut, of.End)
+	r.weigh("records: the line held two records", first, second)
+}

@@ -1,0 +1,99 @@
+package judge
+
+import (
+	"github.com/flatsift/flatsift/vtab/internal/cell"
+	"github.com/flatsift/flatsift/vtab/internal/split"
+	"github.com/flatsift/flatsift/vtab/internal/value"
+)
+
+// Skip says why a line is not a row.
+type Skip uint8
+
+// The kinds of line between rows.
+const (
+	NotSkipped Skip = iota
+	Blank
+	Comment
+)
+
+// Row is a judged record, or a skipped line.
+type Row struct {
+	Start, End, Next int // its bytes, and where the line after it starts
+	Skip             Skip
+	Spans            bool // it has more than one line
+	Fused            bool // it is the second record of its line
+
+	Dialect  *split.Dialect
+	Record   split.Record
+	Values   []cell.Value // by column
+	Problems []Problem    // none in a good row
+	Repair   string
+}
+
+// Good reports whether the row is a row, and has no problem.
+func (row *Row) Good() bool { return row.Skip == NotSkipped && len(row.Problems) == 0 }
+
+// Shaped reports whether the row's values are in their places.
+func (row *Row) Shaped() bool { return len(row.Problems) == 0 || row.Problems[0].Kind >= BadValue }
+
+func (row *Row) is(kind Kind) bool { return len(row.Problems) > 0 && row.Problems[0].Kind == kind }
+
+// misshapen gives the row one problem, and no values.
+func (row *Row) misshapen(p Problem) {
+	p.Column = NoColumn
+	row.Problems, row.Repair = append(row.Problems[:0], p), ""
+	clear(row.Values)
+}
+
+// Kind is the kind of a problem.
+type Kind uint8
+
+// The kinds of wrong shape, and from BadValue on, of wrong value.
+const (
+	None Kind = iota
+	TooManyFields
+	TooFewFields
+	BadQuote
+	RepeatedHeader
+	Ambiguous
+	BadValue
+	MissingValue
+	TooLong
+	BadEncoding
+	CheckFailed
+)
+
+// String returns the kind as _error_kind shows it.
+func (k Kind) String() string {
+	return [...]string{
+		"", "too_many_fields", "too_few_fields", "bad_quote", "repeated_header", "ambiguous",
+		"bad_value", "missing_value", "too_long", "bad_encoding", "check_failed",
+	}[k]
+}
+
+// NoColumn is the Column of a problem with the whole record.
+const NoColumn = -1
+
+// Problem is one thing that is wrong with a row.
+type Problem struct {
+	Kind   Kind
+	Column int
+	At     split.Field // the bytes at fault
+
+	fault value.Fault
+	cause cause
+	check int // which CHECK failed
+}
+
+// cause tells apart the problems of one Kind.
+type cause uint8
+
+const (
+	plainly        cause = iota
+	unclosed             // a quote
+	spanForbidden        // by multiline = no
+	spanOfRows           // two stray quotes have met
+	twoDelimiters        // of the alternatives give good rows
+	twoRepairs           // give good rows
+	tooManyRepairs       // to try them all
+)

@@ -1,0 +1,177 @@
+package judge
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	fastutf8 "github.com/segmentio/asm/utf8"
+
+	"github.com/flatsift/flatsift/vtab/internal/cell"
+	"github.com/flatsift/flatsift/vtab/internal/split"
+	"github.com/flatsift/flatsift/vtab/internal/value"
+)
+
+// judge gives a row whose record is split its values or its problems.
+func (r *Reader) judge(row *Row) {
+	row.Problems, row.Repair = row.Problems[:0], ""
+	record := &row.Record
+	if record.Status == split.Sound && record.Count > r.Most && r.overflow != Absent {
+		r.absorb(row)
+	}
+	if problem := r.shape(row); problem.Kind != None {
+		row.misshapen(problem)
+		return
+	}
+	for column, field := range r.Source {
+		at := split.Field{Start: record.End, End: record.End}
+		if field != Absent && field < len(record.Fields) {
+			at = record.Fields[field]
+		}
+		v, kind, fault := r.Value(row.Dialect, column, r.Data[at.Start:at.End], &r.arena)
+		if row.Values[column] = v; kind != None {
+			row.Problems = append(row.Problems, Problem{Kind: kind, Column: column, At: at, fault: fault})
+		}
+	}
+	if r.Checker != nil {
+		r.check(row)
+	}
+}
+
+// shape returns what is wrong with a record as a whole, if anything.
+func (r *Reader) shape(row *Row) Problem {
+	record := &row.Record
+	least, most := r.Least, r.Most
+	if row.Dialect.Ranges != nil {
+		if least, most = r.Width, r.Width; r.Width == 0 {
+			most = math.MaxInt
+		}
+	}
+	atEnd := split.Field{Start: record.End, End: record.End}
+	quote := split.Field{Start: record.Fault, End: record.Fault + 1}
+	switch {
+	case record.Status == split.BadQuote:
+		return Problem{Kind: BadQuote, At: quote}
+	case record.Status != split.Sound:
+		return Problem{Kind: BadQuote, At: quote, cause: unclosed}
+	case record.Count < least:
+		return Problem{Kind: TooFewFields, At: atEnd}
+	case record.Count > most:
+		if most < len(record.Fields) {
+			atEnd.Start = record.Fields[most-1].End
+		}
+		return Problem{Kind: TooManyFields, At: atEnd}
+	case r.Trailing && record.Count == most && !r.isEmpty(record.Fields[most-1]):
+		return Problem{Kind: TooManyFields, At: record.Fields[most-1]}
+	case r.repeatsHeader(row):
+		return Problem{Kind: RepeatedHeader, At: split.Field{Start: record.Fields[0].Start, End: record.End}}
+	}
+	return Problem{}
+}
+
+func (r *Reader) isEmpty(f split.Field) bool {
+	return len(split.TrimSpaces(r.Data[f.Start:f.End])) == 0
+}
+
+// absorb gives a record's surplus fields to the OVERFLOW column, unless some of
+// them are quoted: then its writer knew about delimiters, and meant them.
+func (r *Reader) absorb(row *Row) {
+	record := &row.Record
+	if len(record.Fields) < record.Count {
+		row.Dialect.Split(record, r.Data, record.Fields[0].Start, record.End, split.Line(record.End))
+	}
+	last := r.overflow + record.Count - r.Most
+	if slices.ContainsFunc(record.Fields[r.overflow:last+1], func(f split.Field) bool { return r.isQuoted(row.Dialect, f) }) {
+		return
+	}
+	record.Fields[r.overflow].End = record.Fields[last].End
+	record.Fields = slices.Delete(record.Fields, r.overflow+1, last+1)
+	record.Count = r.Most
+	row.Repair = "overflow: surplus delimiters were kept in the OVERFLOW column"
+}
+
+func (r *Reader) isQuoted(d *split.Dialect, f split.Field) bool {
+	return d.Opener(r.Data, f.Start, f.End, d.Delimiter) >= 0
+}
+
+// Value reads one field as it stands in the file, for the given column. It
+// borrows from raw, or from what it appends to *arena.
+func (r *Reader) Value(d *split.Dialect, column int, raw []byte, arena *[]byte) (cell.Value, Kind, value.Fault) {
+	c, parser := &r.Schema.Columns[column], &r.Parsers[column]
+	text, quoted := d.Text(raw, arena)
+	if quoted && d.Trim && c.Class != value.Text {
+		text = split.TrimSpaces(text)
+	}
+	empty := len(text) == 0 && (!quoted || c.Class != value.Text)
+	switch {
+	case empty && c.Default != nil:
+		return c.Default.Value, None, value.OK
+	case empty || !quoted && r.IsNull(text):
+		if c.NotNull {
+			return cell.Value{}, MissingValue, value.OK
+		}
+		return cell.Value{}, None, value.OK
+	case !r.Clean && !r.WellEncoded(text):
+		return cell.Value{}, BadEncoding, value.OK
+	}
+	switch v, fault := parser.Parse(text, arena); fault {
+	case value.OK:
+		return v, None, fault
+	case value.TooLong:
+		return v, TooLong, fault
+	default:
+		return v, BadValue, fault
+	}
+}
+
+// IsNull reports whether text is one of the words for NULL.
+func (l *Layout) IsNull(text []byte) bool {
+	return slices.ContainsFunc(l.Schema.Nulls, func(word string) bool { return word == string(text) })
+}
+
+var replacement = []byte(string(utf8.RuneError))
+
+// WellEncoded reports whether text came whole from the file's encoding. A
+// decoder writes U+FFFD for bytes that it cannot read.
+func (l *Layout) WellEncoded(text []byte) bool {
+	if l.Encoding != "" {
+		return !bytes.Contains(text, replacement)
+	}
+	return fastutf8.Valid(text)
+}
+
+// check applies each CHECK whose columns have no problem yet. One that stands on
+// a column makes that column NULL.
+func (r *Reader) check(row *Row) {
+	wrong := len(row.Problems)
+	for i, check := range r.Schema.Checks {
+		spoiled := slices.ContainsFunc(row.Problems[:wrong], func(p Problem) bool { return slices.Contains(r.Reads[i], p.Column) })
+		if spoiled || r.Checker.Passes(i, row.Values) {
+			continue
+		}
+		at := split.Field{Start: row.Record.Fields[0].Start, End: row.Record.End}
+		if check.Column != NoColumn {
+			if field := r.Source[check.Column]; field != Absent && field < len(row.Record.Fields) {
+				at = row.Record.Fields[field]
+			}
+		}
+		row.Problems = append(row.Problems, Problem{Kind: CheckFailed, Column: check.Column, At: at, check: i})
+	}
+	for _, p := range row.Problems[wrong:] {
+		if p.Column != NoColumn {
+			row.Values[p.Column] = cell.Value{}
+		}
+	}
+}
+
+// Telling reports whether a row is good, and has a value that is not text. Such
+// a line is data: no title or footer would pass for one.
+func (l *Layout) Telling(row *Row) bool {
+	for i, c := range l.Schema.Columns {
+		if row.Good() && c.Class != value.Text && c.Default == nil && row.Values[i].Kind != cell.Null {
+			return true
+		}
+	}
+	return false
+}
