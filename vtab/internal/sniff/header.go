@@ -1,0 +1,171 @@
+package sniff
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/value"
+)
+
+// noHeader is the place of the header among the records of a file that has none.
+const noHeader = -1
+
+// nameSet counts the declared columns under each simplified name.
+type nameSet map[string]int
+
+func (p *sample) wantedNames() nameSet {
+	set := nameSet{}
+	for i := range p.Columns {
+		set[judge.Simplified(judge.HeaderName(&p.Columns[i]))]++
+	}
+	return set
+}
+
+// count returns how many columns the names name.
+func (set nameSet) count(names []string) int {
+	seen, count := map[string]bool{}, 0
+	for _, name := range names {
+		if simple := judge.Simplified(name); set[simple] > 0 && !seen[simple] {
+			seen[simple] = true
+			count += set[simple]
+		}
+	}
+	return count
+}
+
+func (v *view) names(header int) []string {
+	return judge.Names(v.dialect, v.head[v.records[header].start:v.records[header].end])
+}
+
+// headerRange returns how many of the first records can be the header.
+func (v *view) headerRange() int {
+	switch {
+	case v.Header == schema.No:
+		return 0
+	case v.Settings.Has("skip"):
+		return min(len(v.records), 1)
+	}
+	return min(len(v.records), maxTitles+1)
+}
+
+// declaredHeader returns the record that names the declared columns best.
+func (v *view) declaredHeader() int {
+	wanted := v.wantedNames()
+	header, most := noHeader, 0
+	for i := 0; i < v.headerRange() && most < len(v.Columns); i++ {
+		r := &v.records[i]
+		named := wanted.count(v.names(i))
+		if v.Fixed() { // names need not keep to their columns
+			named = max(named, wanted.count(strings.Fields(string(v.head[r.start:r.end]))))
+		}
+		// One name of many is chance, unless the line also stands where a header does.
+		if named > most && (2*named > len(v.Columns) || v.couldBeHeader(i)) {
+			header, most = i, named
+		}
+	}
+	if header == noHeader && v.Header == schema.Yes {
+		return v.apparentHeader()
+	}
+	if header > 0 && v.Header == schema.Auto && v.rowAbove(header) != noHeader && v.inDeclaredOrder(header) {
+		return noHeader // the names are a row among rows, and a bad one
+	}
+	return header
+}
+
+func (v *view) couldBeHeader(i int) bool {
+	return !slices.ContainsFunc(v.records[i].cells, isValue) && v.apparentHeader() == i
+}
+
+// layoutUnder returns the layout with the given record as the header, or nil.
+func (v *view) layoutUnder(header int) *judge.Layout {
+	form := judge.Form{Dialects: v.dialects(), Mark: cmp.Or(v.Mark, value.EitherMark), Order: cmp.Or(v.Order, value.DayFirst)}
+	v.describe(&form, header)
+	layout, _ := judge.NewLayout(v.Schema, form)
+	return layout
+}
+
+// rowAbove returns a record above the header that is plainly data, if there is one.
+func (v *view) rowAbove(header int) int {
+	layout := v.layoutUnder(header)
+	if layout == nil {
+		return noHeader
+	}
+	reader := v.reader(layout)
+	return slices.IndexFunc(v.records[:header], func(r record) bool { return layout.Telling(reader.Judge(r.start, r.end)) })
+}
+
+func (v *view) inDeclaredOrder(header int) bool {
+	byName, inOrder := v.layoutUnder(header), v.layoutUnder(noHeader)
+	return inOrder != nil && slices.Equal(byName.Source, inOrder.Source)
+}
+
+// refuseDataAboveHeader fails where rows would be taken for titles, or else read
+// in an order that the file contradicts.
+func (v *view) refuseDataAboveHeader(header int) error {
+	if header <= 0 {
+		return nil
+	}
+	row := v.rowAbove(header)
+	if row == noHeader {
+		return nil
+	}
+	line := func(i int) int64 {
+		return v.file.Preamble.Lines() + int64(v.dialect.Lines(v.head[:v.records[i].start])) + 1
+	}
+	return fmt.Errorf("line %d is a good row, but the header is on line %d; set skip = %d to pass over what is above it, or header = no",
+		line(row), line(header), line(header)-1)
+}
+
+// describe gives a form its header, and says whether records end in a delimiter.
+func (v *view) describe(form *judge.Form, header int) {
+	if header != noHeader {
+		form.Header = v.names(header)
+	}
+	switch {
+	case v.Fixed():
+	case header != noHeader && v.FieldCount > 0:
+		form.Header = append(form.Header, make([]string, max(v.FieldCount-len(form.Header), 0))...)[:v.FieldCount]
+	case header != noHeader:
+		form.Header, form.Trailing = fitHeader(form.Header, v.records[header+1:])
+	case v.FieldCount == 0 && v.dialect.Terminators == nil && len(v.Columns) > 0 && !v.Columns[len(v.Columns)-1].Optional:
+		form.Trailing = endInDelimiter(v.records, len(v.Columns))
+	}
+}
+
+// fitHeader allows for a header and rows that differ only by empty fields: blank
+// names that no row has, or a delimiter at the end of every row.
+func fitHeader(names []string, body []record) (fitted []string, trailing bool) {
+	if endInDelimiter(body, len(names)) {
+		return names, true
+	}
+	fields := commonLength(body, 1)
+	if len(body) == 0 || fields >= len(names) || slices.ContainsFunc(body, func(r record) bool { return r.length == len(names) }) {
+		return names, false
+	}
+	if strings.Join(names[fields:], "") == "" {
+		return names[:fields], false
+	}
+	if filled := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }); len(filled) == fields {
+		return filled, false
+	}
+	return names, false
+}
+
+// endInDelimiter reports whether the records as a rule have one field more than
+// those given, and it is never filled.
+func endInDelimiter(records []record, fields int) bool {
+	ending := 0
+	for _, r := range records {
+		if r.length == fields+1 && len(r.cells) == r.length {
+			if last := r.cells[fields]; len(last.bytes) > 0 || last.quoted {
+				return false
+			}
+			ending++
+		}
+	}
+	return 4*ending > 3*len(records)
+}

@@ -1,0 +1,175 @@
+package sniff
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/source"
+	"github.com/flatsift/flatsift/vtab/internal/value"
+)
+
+// Inference is the declaration that a file suggests. It holds nothing that a
+// user could not have written, so an inferred table is read like any other.
+type Inference struct {
+	Schema   *schema.Schema  // with columns, for any of the table's files
+	Settings schema.Settings // what was detected of this one
+	Notes    []string        // why columns that look typed stayed TEXT
+}
+
+// Infer gives columns to a schema that has none.
+func Infer(stream *source.Stream, s *schema.Schema) (*Inference, error) {
+	f := &File{Stream: stream, Records: source.NewLookahead(stream)}
+	inference, err := f.infer(s)
+	return inference, stream.Blame(err)
+}
+
+func (f *File) infer(s *schema.Schema) (*Inference, error) {
+	sample, err := f.sample(s)
+	if err != nil {
+		return nil, err
+	}
+	v := sample.chooseDialect()
+	header := v.apparentHeader()
+	form := judge.Form{Dialects: v.dialects()}
+	v.describe(&form, header)
+	count := cmp.Or(len(form.Header), s.FieldCount, v.fields)
+	if count > schema.MaxColumns {
+		return nil, fmt.Errorf("%d fields are past the limit of %d columns; declare the ones that you need", count, schema.MaxColumns)
+	}
+	inferred := *s
+	inferred.Columns = nameColumns(form.Header, count)
+	in := &Inference{}
+	if f.Encoding.Name == "" && !utf8.ValidString(strings.Join(form.Header, ",")) {
+		in.Notes = append(in.Notes, "the header is not UTF-8 (set encoding, as in encoding = 'windows-1252')")
+	}
+	if s.Infer {
+		if err := in.chooseTypes(v, header, &form, inferred.Columns); err != nil {
+			return nil, err
+		}
+	}
+	if err := override(&inferred); err != nil {
+		return nil, err
+	}
+	if header != noHeader {
+		f.skip += v.linesBefore(header)
+	}
+	in.Settings = spell(s, &form, f.skip)
+	changes := schema.Settings{"header": in.Settings["header"], "types": nil, "infer": nil}
+	if !s.Settings.Has("leading_zeros") {
+		changes["leading_zeros"] = []string{"reject"}
+	}
+	in.Schema, err = inferred.With(changes)
+	return in, err
+}
+
+// linesBefore counts the lines above a record, as the skip option does.
+func (v *view) linesBefore(record int) int {
+	lines := 0
+	for at := 0; at < v.records[record].start; lines++ {
+		_, at = v.dialect.LineEnd(v.head, at)
+	}
+	return lines
+}
+
+// nameColumns makes a TEXT column for each field, under a name of its own.
+func nameColumns(header []string, count int) []schema.Column {
+	uses, taken := map[string]int{}, map[string]bool{}
+	for _, name := range header {
+		uses[name]++
+	}
+	columns := make([]schema.Column, count)
+	for i := range columns {
+		given := ""
+		if header != nil {
+			given = header[i]
+		}
+		base := cmp.Or(strings.ToValidUTF8(strings.ReplaceAll(given, "\x00", ""), "\ufffd"), fmt.Sprint("column", i+1))
+		name := base
+		for n := 2; taken[strings.ToLower(name)] || schema.IsHidden(name) || name != given && uses[name] > 0; n++ {
+			name = fmt.Sprint(base, "_", n)
+		}
+		taken[strings.ToLower(name)] = true
+		columns[i] = schema.Column{Name: name, TypeName: "TEXT"}
+		switch {
+		case header == nil:
+		case uses[given] > 1 || base != given:
+			columns[i].Field = i + 1
+		case name != given:
+			columns[i].FieldName = given
+		}
+	}
+	return columns
+}
+
+// chooseTypes gives each column the type that its sampled values fit.
+func (in *Inference) chooseTypes(v *view, header int, form *judge.Form, columns []schema.Column) error {
+	length := len(columns)
+	if form.Trailing {
+		length++
+	}
+	body, err := v.body(header, length)
+	if err != nil {
+		return err
+	}
+	samples := make([]values, len(columns))
+	for r := range body {
+		for field := 0; r.length == length && field < len(columns); field++ {
+			if c := r.cells[field]; len(c.bytes) > 0 && (c.quoted || !slices.Contains(v.Nulls, string(c.bytes))) {
+				samples[field] = append(samples[field], c.bytes)
+			}
+		}
+	}
+	var count votes
+	for _, sample := range samples {
+		sample.vote(&count)
+	}
+	count.settle(form, v.Schema)
+	overridden, _ := schema.ParseColumns(v.Types)
+	for i, sample := range samples {
+		class, doubt := sample.class(form)
+		columns[i].Class, columns[i].TypeName = class, class.String()
+		if doubt != value.OK && !slices.ContainsFunc(overridden.Columns, func(c schema.Column) bool { return sameName(c.Name, columns[i].Name) }) {
+			in.Notes = append(in.Notes, fmt.Sprintf("column %q stays TEXT: %s", columns[i].Name, doubts[doubt]))
+		}
+	}
+	return nil
+}
+
+func sameName(a, b string) bool { return judge.Simplified(a) == judge.Simplified(b) }
+
+// override applies the types option.
+func override(s *schema.Schema) error {
+	if s.Types == "" {
+		return nil
+	}
+	given, err := schema.ParseColumns(s.Types)
+	if err != nil {
+		return fmt.Errorf("types: %w", err)
+	}
+	places := make([]int, len(given.Columns))
+	for n, c := range given.Columns {
+		i := s.Index(c.Name)
+		if i < 0 {
+			i = slices.IndexFunc(s.Columns, func(inferred schema.Column) bool { return sameName(inferred.Name, c.Name) })
+		}
+		if i < 0 {
+			return fmt.Errorf("types: there is no column %q; did you mean %q?", c.Name, s.Nearest(c.Name))
+		}
+		c.Name, c.Field, c.FieldName = s.Columns[i].Name, s.Columns[i].Field, s.Columns[i].FieldName
+		c.Zerofill = c.Class.IsNumber() && !s.Settings.Has("leading_zeros")
+		s.Columns[i], places[n] = c, i
+	}
+	for _, check := range given.Checks {
+		if check.Column != judge.NoColumn {
+			check.Column = places[check.Column]
+		}
+		s.Checks = append(s.Checks, check)
+	}
+	s.Keys = append(s.Keys, given.Keys...)
+	return nil
+}

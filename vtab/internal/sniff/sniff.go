@@ -1,0 +1,119 @@
+// Package sniff works out what a schema leaves open about a file, from a bounded
+// sample of it. What was declared is never overridden.
+package sniff
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/source"
+	"github.com/flatsift/flatsift/vtab/internal/value"
+)
+
+// File is an open source whose layout is known.
+type File struct {
+	*source.Stream
+	Records  *source.Lookahead // the text, from the line after the header
+	Layout   *judge.Layout
+	Preamble judge.Tally // the lines before Records
+
+	skip int // lines before the header, as the skip option counts them
+}
+
+// Read lays a schema's columns over a stream.
+func Read(stream *source.Stream, s *schema.Schema) (*File, error) {
+	f := &File{Stream: stream, Records: source.NewLookahead(stream)}
+	return f, stream.Blame(f.read(s))
+}
+
+func (f *File) read(s *schema.Schema) error {
+	sample, err := f.sample(s)
+	if err != nil {
+		return err
+	}
+	view := sample.chooseDialect()
+	header := view.declaredHeader()
+	form := judge.Form{Dialects: view.dialects(), Encoding: f.Encoding.Name}
+	view.describe(&form, header)
+	if f.Layout, err = judge.NewLayout(s, form); err != nil {
+		if header == noHeader && len(view.records) == 0 { // an empty file has all the columns it needs
+			f.Layout, err = judge.NewLayout(withoutNames(s), form)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := view.refuseDataAboveHeader(header); err != nil {
+		return err
+	}
+	if err := view.settleValues(&form, f.Layout, header); err != nil {
+		return err
+	}
+	if f.Layout, err = judge.NewLayout(f.Layout.Schema, form); err != nil {
+		return err
+	}
+	f.passHeader(view, header)
+	return nil
+}
+
+func withoutNames(s *schema.Schema) *schema.Schema {
+	c := *s
+	c.Columns = append([]schema.Column(nil), s.Columns...)
+	for i := range c.Columns {
+		c.Columns[i].FieldName = ""
+	}
+	return &c
+}
+
+// passHeader consumes the header and what is above it, and counts their lines.
+func (f *File) passHeader(v *view, header int) {
+	if header == noHeader {
+		return
+	}
+	record := &v.records[header]
+	for at := 0; at < record.start; f.skip++ {
+		end, next := v.dialect.LineEnd(v.head, at)
+		f.Preamble.Count(v.dialect.Lines(v.head[at:next]), f.Layout.Skips(v.head[at:end]), &f.Preamble.Title)
+		at = next
+	}
+	f.Preamble.Header = int64(v.dialect.Lines(v.head[record.start:record.next]))
+	f.Records.Discard(record.next)
+}
+
+// Settings spells out what was detected, as far as it is settled.
+func (f *File) Settings() schema.Settings {
+	return spell(f.Layout.Schema, &f.Layout.Form, f.skip)
+}
+
+func spell(s *schema.Schema, form *judge.Form, skip int) schema.Settings {
+	settings := schema.Settings{"header": {"no"}, "skip": {strconv.Itoa(skip)}}
+	if form.Header != nil {
+		settings["header"] = []string{"yes"}
+	}
+	character := func(c byte) []string {
+		if c == 0 {
+			return []string{""}
+		}
+		return []string{string(c)}
+	}
+	switch d := form.Dialects[0]; {
+	case !s.Fixed():
+		settings["quote"], settings["escape"] = character(d.Quote), character(d.Escape)
+		for _, d := range form.Dialects {
+			settings["delimiter"] = append(settings["delimiter"], d.Delimiter)
+		}
+	case form.Width > 0:
+		settings["width"] = []string{fmt.Sprint(form.Width)}
+	default:
+		settings["width"] = []string{"any"}
+	}
+	if mark, settled := map[value.Mark]string{value.Point: ".", value.Comma: ","}[form.Mark]; settled {
+		settings["decimal"] = []string{mark}
+	}
+	if order, settled := map[value.Order]string{value.DayFirst: "dmy", value.MonthFirst: "mdy"}[form.Order]; settled {
+		settings["date_order"] = []string{order}
+	}
+	return settings
+}

@@ -1,0 +1,166 @@
+package sniff
+
+import (
+	"bytes"
+	"iter"
+	"slices"
+
+	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/split"
+)
+
+const (
+	viewRecords = 150 // from the top of the file, to choose a dialect and a header by
+	viewFields  = 16_000
+	maxTitles   = 100
+)
+
+// view is the top of a file as one dialect splits it.
+type view struct {
+	*sample
+	dialect *split.Dialect
+	records []record
+	start   int // the first record that can belong to the table
+	fields  int // in most records from there on
+}
+
+// record is a record of the sample. Blank and comment lines are none.
+type record struct {
+	start, end, next int
+	cells            []text
+	length           int  // in fields, or in characters if the width is fixed
+	broken           bool // its quotes are not sound, and are read as text
+	afterGap         bool // an empty line precedes it
+}
+
+// text is a field without its quotes and padding.
+type text struct {
+	bytes  []byte
+	quoted bool
+}
+
+// filled counts the record's cells that are not empty.
+func (r *record) filled() int {
+	n := 0
+	for _, c := range r.cells {
+		if len(c.bytes) > 0 {
+			n++
+		}
+	}
+	return n
+}
+
+// split yields the records of data. The cells of one expire with the next.
+func (p *sample) split(d *split.Dialect, data []byte, mostFields int) iter.Seq[*record] {
+	return func(yield func(*record) bool) {
+		var found split.Record
+		var arena []byte
+		var r record
+		for r.next < len(data) {
+			r.start = r.next
+			r.end, r.next = d.LineEnd(data, r.start)
+			line := data[r.start:r.end]
+			if d.Blank(line) || p.Comment != "" && bytes.HasPrefix(line, []byte(p.Comment)) {
+				r.afterGap = true
+				continue
+			}
+			reach := split.Reach{Limit: len(data), Fields: mostFields, Keep: mostFields}
+			if p.Multiline == schema.No {
+				reach.Limit = r.end
+			}
+			d.Split(&found, data, r.start, r.end, reach)
+			if r.broken = found.Status != split.Sound; r.broken {
+				d.Split(&found, data, r.start, r.end, split.Reach{Limit: r.end, Keep: mostFields, Loose: true})
+			} else if found.End > r.end {
+				r.end, r.next = d.LineEnd(data, found.End)
+			}
+			r.length, r.cells = found.Count, r.cells[:0]
+			for _, f := range found.Fields {
+				content, quoted := d.Text(data[f.Start:f.End], &arena)
+				r.cells = append(r.cells, text{split.TrimSpaces(content), quoted})
+			}
+			if !yield(&r) {
+				return
+			}
+			r.afterGap = r.filled() == 0
+		}
+	}
+}
+
+func (p *sample) view(d *split.Dialect) *view {
+	v := &view{sample: p, dialect: d}
+	cells := 0
+	for r := range p.split(d, p.head, viewFields) {
+		kept := *r
+		kept.cells = slices.Clone(r.cells)
+		v.records = append(v.records, kept)
+		if cells += len(r.cells); len(v.records) == viewRecords || cells > viewFields && len(v.records) > 8 {
+			break
+		}
+	}
+	v.fields = commonLength(v.records, 1)
+	// Export lines can outnumber the rows of a short table. The table then shows
+	// itself as a wider block after an empty line, with names on top.
+	widest := 0
+	for i := range min(len(v.records), maxTitles) {
+		r := &v.records[i]
+		if i > 0 && r.afterGap && r.length > widest && !slices.ContainsFunc(r.cells, isValue) && commonLength(v.records[i:], 1) == r.length {
+			v.start, v.fields = i, r.length
+		}
+		widest = max(widest, r.length)
+	}
+	return v
+}
+
+// commonLength returns the length that most records have, among those of at
+// least the given length. A tie goes to the first, unless that has one field.
+func commonLength(records []record, least int) int {
+	counts := map[int]int{}
+	for _, r := range records {
+		if !r.broken && r.length >= least {
+			counts[r.length]++
+		}
+	}
+	best := least
+	for _, r := range slices.Backward(records) {
+		if n := counts[r.length]; n > counts[best] || n == counts[best] && n > 0 && r.length > 1 {
+			best = r.length
+		}
+	}
+	return best
+}
+
+// regular counts the sound records of the table that have so many fields.
+func (v *view) regular(fields int) int {
+	n := 0
+	for _, r := range v.records[v.start:] {
+		if !r.broken && r.length == fields {
+			n++
+		}
+	}
+	return n
+}
+
+// body yields the sample's sound records after the header, up to a number of fields.
+func (v *view) body(header, mostFields int) (iter.Seq[*record], error) {
+	first := v.head
+	if header != noHeader {
+		first = first[v.records[header].next:]
+	}
+	pieces, err := v.pieces()
+	return func(yield func(*record) bool) {
+		for _, data := range append([][]byte{first}, pieces...) {
+			for r := range v.split(v.dialect, data, mostFields) {
+				if !r.broken && (header == noHeader || !r.repeats(&v.records[header])) && !yield(r) {
+					return
+				}
+			}
+		}
+	}, err
+}
+
+func (r *record) repeats(header *record) bool {
+	return slices.EqualFunc(r.cells, header.cells, func(a, b text) bool {
+		return bytes.Equal(bytes.TrimPrefix(a.bytes, []byte("\ufeff")), b.bytes)
+	})
+}

@@ -1,0 +1,71 @@
+package source
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/ianaindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+)
+
+// Encoding is how a source spells its characters.
+type Encoding struct {
+	Name  string // "" for UTF-8, which is not decoded
+	codec encoding.Encoding
+	mark  string // the byte-order mark that the source begins with
+}
+
+var marked = []Encoding{
+	{"", nil, "\xef\xbb\xbf"},
+	{"utf-32le", utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), "\xff\xfe\x00\x00"},
+	{"utf-32be", utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), "\x00\x00\xfe\xff"},
+	{"utf-16le", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "\xff\xfe"},
+	{"utf-16be", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), "\xfe\xff"},
+}
+
+// encodingOf returns the encoding that a byte-order mark gives, or else the named one.
+func encodingOf(head []byte, name string) (Encoding, error) {
+	var e Encoding
+	if name != "" {
+		codec, err := htmlindex.Get(name)
+		if err != nil {
+			codec, err = ianaindex.IANA.Encoding(name) // has the DOS and EBCDIC code pages
+		}
+		if err != nil || codec == nil || codec == encoding.Replacement {
+			return e, fmt.Errorf("unknown encoding %q; names look like windows-1252, iso-8859-2, shift_jis or utf-16le", name)
+		}
+		if codec != unicode.UTF8 {
+			e = Encoding{Name: name, codec: codec}
+		}
+	}
+	for _, m := range marked {
+		if bytes.HasPrefix(head, []byte(m.mark)) {
+			return m, nil
+		}
+	}
+	// ASCII in UTF-16 is valid UTF-8, so no row would be bad: it must be refused.
+	if name == "" && len(head) >= 4 && 5*bytes.Count(head, []byte{0}) >= 2*len(head) {
+		return e, errors.New("is full of NUL bytes; if it is UTF-16, set encoding = 'utf-16le' or 'utf-16be'")
+	}
+	return e, nil
+}
+
+func (e Encoding) decode(r io.Reader) io.Reader {
+	if e.codec == nil {
+		return r
+	}
+	return e.codec.NewDecoder().Reader(r)
+}
+
+func (e Encoding) encode(text string) []byte {
+	if e.codec == nil {
+		return []byte(text)
+	}
+	encoded, _ := encoding.ReplaceUnsupported(e.codec.NewEncoder()).Bytes([]byte(text))
+	return encoded
+}
