@@ -1,0 +1,80 @@
+package scan
+
+import (
+	"github.com/flatsift/flatsift/vtab/internal/cell"
+	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/split"
+	"github.com/flatsift/flatsift/vtab/internal/value"
+)
+
+// slack is how far a buffer's capacity reaches past its data.
+const slack = max(split.Slack, value.Slack)
+
+// Batch is a run of judged rows from one file. Its Rows are those that the
+// request keeps.
+type Batch struct {
+	cell.Block
+	Tally     judge.Tally // of its lines, kept or not
+	Bad       []uint32    // its bad rows, kept or not
+	FirstLine int64       // the number of its first line
+	Packed    []byte      // for the request's Refiner to fill
+
+	chunk
+	start, end int   // the part of the chunk that it covers
+	short      bool  // the record at end runs past the chunk
+	failure    error // about the record at end
+	places     []place
+	ready      chan struct{} // a worker has finished with it
+}
+
+// place says where a row is.
+type place struct {
+	start, end uint32 // in the chunk
+	line       uint32 // from the batch's first line
+	state      state
+}
+
+// state says how far a row has been read.
+type state uint8
+
+const (
+	isBad state = 1 << iota
+	// isWritten marks a row that the plain reader judged: all that is wanted of it
+	// is in the Block. Of other rows, only the declared columns are.
+	isWritten
+)
+
+// Verdicts is a set of kinds of row.
+type Verdicts uint8
+
+// The kinds of row.
+const (
+	Good Verdicts = 1 << iota
+	Bad
+	All = Good | Bad
+)
+
+func (v Verdicts) keeps(s state) bool { return v>>(s&isBad)&1 != 0 }
+
+// Refiner works on a batch in the goroutine that made it.
+type Refiner interface {
+	// Filter may drop Rows, by the declared columns that were asked for.
+	Filter(b *Batch)
+	// Finish sees the batch when all its columns are built, though _line still
+	// counts from the batch's first line, as 0.
+	Finish(b *Batch)
+}
+
+// Request says what a scan is to give.
+type Request struct {
+	Keep    Verdicts
+	Columns []int // to build, by their place in the table, hidden columns first
+
+	NewRefiner func() Refiner       // called for each worker; may be nil
+	NewChecker func() judge.Checker // likewise; nil if the table has no CHECK
+	// Interrupted is polled from any goroutine.
+	Interrupted func() bool
+
+	ChunkSize int  // 0 for the usual
+	PlainOnly bool // leave every record to the plain reader, as a reference
+}

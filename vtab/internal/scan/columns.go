@@ -1,0 +1,144 @@
+package scan
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/value"
+)
+
+// checkColumns judges the records that the fast path took, a column at a time.
+// Every column is checked, but only those that are wanted are built.
+func (w *worker) checkColumns() {
+	f, b, r := &w.fast, w.batch, &w.reader
+	if len(f.refs) == 0 {
+		return
+	}
+	clean := r.Clean
+	r.Clean = true // the fast path takes no other record
+	f.column = value.Column{
+		Data: b.Data[:len(b.Data)+slack], Refs: f.refs, Block: &b.Block, Left: f.column.Left,
+		Quote: f.dialect.Quote, Quoting: f.dialect.Quote != 0,
+	}
+	for _, word := range r.Schema.Nulls {
+		f.column.Reserved |= 1 << min(len(word), 63)
+	}
+	for column := range r.Source {
+		w.checkColumn(column)
+	}
+	w.findMisshapen()
+	if r.Checker != nil {
+		w.applyChecks()
+	}
+	r.Clean = clean
+}
+
+func (w *worker) checkColumn(column int) {
+	f, b, r := &w.fast, w.batch, &w.reader
+	c, declared, field := &f.column, &r.Schema.Columns[column], r.Source[column]
+	if c.Out = &b.Columns[schema.Hidden+column]; len(c.Out.Kinds) == 0 {
+		if c.Out = nil; declared.Class == value.Text && declared.Size == 0 && !declared.NotNull {
+			return
+		}
+	}
+	left := f.refs
+	if field != judge.Absent {
+		c.Separators, c.Left = f.index.Separators[field:], c.Left[:0]
+		if !w.nullIsValue(column) {
+			r.Parsers[column].Sweep(c)
+			left = c.Left
+		}
+	}
+	for _, ref := range left {
+		var raw []byte
+		if field != judge.Absent {
+			raw = w.field(ref, field)
+		}
+		v, problem, _ := r.Value(f.dialect, column, raw, &f.scratch)
+		if f.scratch = f.scratch[:0]; problem != judge.None {
+			b.places[ref.Row].state |= isBad
+		} else if c.Out != nil {
+			b.Set(schema.Hidden+column, ref.Row, v)
+		}
+	}
+}
+
+func (w *worker) field(ref value.Ref, field int) []byte {
+	separators := w.fast.index.Separators[int(ref.Separator)+field:]
+	return w.batch.Data[separators[0]+1 : separators[1]]
+}
+
+// nullIsValue reports whether a word for NULL, such as -999, is one that a sweep
+// of a typed column would take for a value.
+func (w *worker) nullIsValue(column int) bool {
+	parser := &w.reader.Parsers[column]
+	return parser.Class != value.Text && slices.ContainsFunc(w.reader.Schema.Nulls, func(word string) bool {
+		_, fault := parser.Parse([]byte(word), &w.fast.scratch)
+		return word != "" && fault == value.OK
+	})
+}
+
+// findMisshapen finds the records that have the right number of fields, but may
+// repeat the header or have text after their trailing delimiter.
+func (w *worker) findMisshapen() {
+	f, r := &w.fast, &w.reader
+	for i := 0; r.Trailing && i < len(f.refs); i++ {
+		if len(w.field(f.refs[i], r.Most-1)) > 0 {
+			w.rejudge(f.refs[i].Row)
+		}
+	}
+	// One name is enough to rule a record out, and the longest is the least likely as a value.
+	field := -1
+	for i, name := range r.Header {
+		if field < 0 || len(name) > len(r.Header[field]) {
+			field = i
+		}
+	}
+	if field < 0 {
+		return
+	}
+	name := []byte(r.Header[field])
+	if quote := bytes.IndexByte(name, f.dialect.Quote); quote >= 0 {
+		name = name[:quote] // where it may be doubled
+	}
+	var begins [256]bool
+	begins[' '], begins["\ufeff"[0]] = true, true
+	for c := range begins {
+		begins[c] = begins[c] || len(name) == 0 || byte(c) == name[0]
+	}
+	data, separators, quote := f.column.Data, f.index.Separators[field:], f.dialect.Quote
+	for _, ref := range f.refs {
+		start := separators[ref.Separator] + 1
+		if data[start] == quote && quote != 0 {
+			start++
+		}
+		if begins[data[start]] && bytes.Contains(w.field(ref, field), name) {
+			w.rejudge(ref.Row)
+		}
+	}
+}
+
+// applyChecks tries the CHECK constraints on the rows that may need it: a good
+// one could fail, and a bad one could lose more of its values.
+func (w *worker) applyChecks() {
+	f, b, r := &w.fast, w.batch, &w.reader
+	f.values = slices.Grow(f.values[:0], len(r.Source))[:len(r.Source)]
+	for _, ref := range f.refs {
+		s := b.places[ref.Row].state
+		if s&isWritten != 0 || s&isBad != 0 && !w.request.Keep.keeps(s) {
+			continue
+		}
+		passes := s&isBad == 0
+		for check := 0; passes && check < len(r.Reads); check++ {
+			for _, column := range r.Reads[check] {
+				f.values[column] = b.Get(schema.Hidden+column, ref.Row)
+			}
+			passes = r.Checker.Passes(check, f.values)
+		}
+		if !passes {
+			w.rejudge(ref.Row)
+		}
+	}
+}

@@ -1,0 +1,270 @@
+// Package scan reads a table's files into batches of judged rows, in parallel
+// and in order.
+//
+// The files are cut into chunks at line ends. A worker takes it that its chunk
+// starts with a record. The batch before confirms this by ending there; if it
+// does not, the chunk is read again from the right place. So the rows never
+// depend on the size of the chunks or on the number of workers.
+package scan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync/atomic"
+
+	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/sniff"
+	"github.com/flatsift/flatsift/vtab/internal/source"
+)
+
+const (
+	chunkSize = 256 << 10
+	// The first chunks are smaller, and read without workers, so that a small
+	// input or a LIMIT costs little.
+	firstChunkShare = 8
+	chunksAlone     = 2
+)
+
+// Scanner gives the batches of one pass over a table. It is not safe for
+// concurrent use.
+type Scanner struct {
+	Tally judge.Tally // of the batches given so far
+	Read  int64       // stored bytes behind them
+
+	request Request
+	columns atomic.Pointer[[]int]
+	chunker chunker
+	own     *worker
+	pool    *pool // nil until it pays
+	taken   int   // chunks
+
+	batch   *Batch // the last one given
+	spare   *Batch
+	line    int64 // lines of the current file before the next batch
+	limit   schema.ErrorLimit
+	err     error // to be given by the next call
+	closing atomic.Bool
+}
+
+// Opener opens one of a table's files. A read that blocks polls stop.
+type Opener func(name string, stop func() bool) (*sniff.File, error)
+
+// New returns a scanner of the named files. It must be closed.
+func New(request Request, names []string, open Opener) *Scanner {
+	request.ChunkSize = cmp.Or(request.ChunkSize, chunkSize)
+	s := &Scanner{request: request}
+	s.columns.Store(&request.Columns)
+	s.own = newWorker(&s.request)
+	s.chunker = chunker{
+		names: names, size: max(request.ChunkSize/firstChunkShare, 1), most: request.ChunkSize,
+		open: func(name string) (*sniff.File, error) { return open(name, s.stopped) },
+	}
+	return s
+}
+
+// Restart makes a scanner that was given no files read the text as records of
+// the file, which need not be open. It reuses all its memory.
+func (s *Scanner) Restart(text []byte, file *sniff.File) {
+	b := cmp.Or(s.batch, &Batch{})
+	data := append(slices.Grow(b.Data[:0], len(text)+slack), text...)
+	b.chunk = chunk{Text: judge.Text{Data: data, Final: true}, file: file, limit: len(data)}
+	b.end, b.short = 0, false
+	s.batch, s.Tally, s.line, s.err = b, judge.Tally{}, 0, nil
+}
+
+func (s *Scanner) stopped() bool {
+	return s.closing.Load() || s.request.Interrupted != nil && s.request.Interrupted()
+}
+
+// Close stops the workers and closes the file.
+func (s *Scanner) Close() {
+	if s.closing.Swap(true) {
+		return
+	}
+	if s.pool != nil {
+		s.pool.close()
+	}
+	s.chunker.close()
+	s.own.close()
+}
+
+// Next returns the next batch, or nil after the last. A batch may have no Rows,
+// and expires with the next call. The rows before a failure come before its error.
+func (s *Scanner) Next() (*Batch, error) {
+	if s.err == nil && s.stopped() {
+		s.err = source.ErrStopped
+	}
+	if s.err != nil {
+		_, err := source.Ended(s.err)
+		return nil, err
+	}
+	b, err := s.advance()
+	if b == nil {
+		if err == nil {
+			err = s.limit.Check(s.Tally.Bad, s.Tally.Rows)
+		}
+		s.err = cmp.Or(err, io.EOF)
+		return nil, err
+	}
+	s.admit(b)
+	return b, nil
+}
+
+// advance returns the batch that starts where the last one ended.
+func (s *Scanner) advance() (*Batch, error) {
+	b, start := s.batch, 0
+	if b != nil {
+		if b.short {
+			if err := s.extend(b); err != nil {
+				return nil, err
+			}
+		}
+		if b.end < b.limit {
+			s.own.process(b, b.end, *s.columns.Load())
+			return b, nil
+		}
+		start = b.end - b.limit
+	}
+	b, judged := s.take(b)
+	if b == nil {
+		return nil, nil
+	}
+	if s.batch = b; b.first && b.file != nil {
+		s.line, s.limit = b.file.Preamble.Lines(), b.file.Layout.Schema.MaxErrors
+		s.Tally.Add(&b.file.Preamble)
+	}
+	if b.err != nil {
+		return nil, s.blame(b, s.line, b.err)
+	}
+	if !judged || start > 0 {
+		s.own.process(b, start, *s.columns.Load())
+	}
+	return b, nil
+}
+
+// take trades a batch that is done with for the next chunk, or nil if there is
+// none. It reports whether a worker has read the chunk from its start.
+func (s *Scanner) take(done *Batch) (next *Batch, judged bool) {
+	if s.pool == nil && s.taken >= chunksAlone && !s.chunker.done() {
+		s.pool = newPool(s)
+	}
+	if s.taken++; s.pool != nil {
+		return s.pool.trade(done), true
+	}
+	if s.chunker.done() {
+		return nil, false
+	}
+	next = cmp.Or(done, &Batch{})
+	s.chunker.next(&next.chunk)
+	return next, false
+}
+
+// extend joins chunks to b's, for a record that runs past it. The text at least
+// doubles, so that a long record is not read over and over.
+func (s *Scanner) extend(b *Batch) error {
+	longest := b.file.Layout.Schema.MaxRecord
+	have := len(b.Data) - b.end
+	want := have + 1
+	if have <= longest {
+		want = min(2*have, longest+1)
+	}
+	joined := append(b.Data[:0], b.Data[b.end:b.limit]...)
+	for {
+		next, _ := s.take(s.spare)
+		if s.spare = next; next.err != nil {
+			return s.blame(next, s.line+int64(b.file.Layout.Dialects[0].Lines(joined)), next.err)
+		}
+		if s.stopped() {
+			return source.ErrStopped
+		}
+		limit := len(joined) + next.limit
+		if len(joined)+len(next.Data) < want && !next.Final {
+			joined = append(slices.Grow(joined, want+2*s.request.ChunkSize-len(joined)), next.Data[:next.limit]...)
+			continue
+		}
+		size := len(joined) + len(next.Data)
+		joined = append(append(slices.Grow(joined, len(next.Data)+len(next.footer)+slack), next.Data...), next.footer...)
+		b.chunk = next.chunk
+		b.Data, b.footer, b.limit, b.end = joined[:size], joined[size:], limit, 0
+		return nil
+	}
+}
+
+// admit numbers a batch's rows and lines, and holds it to the table's limits.
+func (s *Scanner) admit(b *Batch) {
+	b.FirstID, b.FirstLine = s.Tally.Rows+1, s.line+1
+	s.number(b)
+	if room := s.limit.Count() - s.Tally.Bad; b.Tally.Bad > room {
+		row := b.Bad[room]
+		s.err = s.blame(b, s.line+int64(b.places[row].line), s.limit.Check(s.Tally.Bad+room+1, s.Tally.Rows+int64(row)+1))
+		kept, _ := slices.BinarySearch(b.Rows, row)
+		b.Rows = b.Rows[:kept]
+	}
+	s.Tally.Add(&b.Tally)
+	s.line, s.Read = s.line+b.Tally.Lines(), b.read
+	switch {
+	case s.err != nil:
+	case b.failure != nil:
+		s.err = s.blame(b, s.line, b.failure)
+	case b.Final && b.end >= b.limit:
+		s.err = s.passFooter(b)
+	}
+}
+
+func (s *Scanner) number(b *Batch) {
+	if lines := b.Columns[schema.Line].Bits; len(lines) > 0 {
+		for _, row := range b.Rows {
+			lines[row] += uint64(b.FirstLine)
+		}
+	}
+}
+
+// passFooter counts the lines of the footer, and fails if one of them is data.
+func (s *Scanner) passFooter(b *Batch) error {
+	if len(b.footer) == 0 {
+		return nil
+	}
+	reader := &s.own.reader
+	reader.Layout, reader.Text = b.file.Layout, judge.Text{Data: b.footer, Final: true}
+	d := reader.Dialects[0]
+	for at := 0; at < len(b.footer); {
+		end, next := d.LineEnd(b.footer, at)
+		skip := reader.Skips(b.footer[at:end])
+		if skip == judge.NotSkipped && reader.Telling(reader.Judge(at, end)) {
+			return s.blame(b, s.line, errors.New("the footer is missing: skip_footer would drop this line, which is a good row"))
+		}
+		lines := d.Lines(b.footer[at:next])
+		s.Tally.Count(lines, skip, &s.Tally.Footer)
+		s.line, s.Tally.Tail, at = s.line+int64(lines), s.Tally.Tail+int64(lines), next
+	}
+	return nil
+}
+
+// blame names the file, and the line after the given number of lines.
+func (s *Scanner) blame(b *Batch, lines int64, err error) error {
+	if b.file == nil || errors.Is(err, source.ErrStopped) {
+		return err
+	}
+	return b.file.Blame(fmt.Errorf("line %d: %w", lines+1, err))
+}
+
+// Width returns how many columns the scanner builds.
+func (s *Scanner) Width() int { return len(*s.columns.Load()) }
+
+// Widen builds more columns, in the last batch and from then on.
+func (s *Scanner) Widen(more ...int) {
+	columns := slices.Clone(*s.columns.Load())
+	columns = append(columns, more...)
+	slices.Sort(columns)
+	columns = slices.Compact(columns)
+	s.columns.Store(&columns)
+	b := s.batch
+	kept, current := len(b.Rows), b.Current
+	s.own.process(b, b.start, columns)
+	b.Rows, b.Current = b.Rows[:kept], current
+	s.number(b)
+}

@@ -1,0 +1,226 @@
+package scan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/flatsift/flatsift/vtab/internal/cell"
+	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/schema"
+)
+
+// maxCells bounds a batch's memory when short lines stand for wide rows.
+const maxCells = 320 << 10
+
+// worker turns chunks into batches. It belongs to one goroutine.
+type worker struct {
+	request *Request
+	refiner Refiner
+	reader  judge.Reader
+	fast    fastPath
+
+	batch    *Batch
+	declared []int // the declared columns to build, by their place in the schema
+	built    []int // all the columns to build, by their place in the table
+	hidden   [schema.Hidden]bool
+	stop     int // the batch takes no record that starts here or later,
+	maxRows  int // nor after so many rows
+	lines    int // so far
+}
+
+func newWorker(request *Request) *worker {
+	w := &worker{request: request}
+	if request.NewRefiner != nil {
+		w.refiner = request.NewRefiner()
+	}
+	return w
+}
+
+func (w *worker) close() {
+	if w.reader.Checker != nil {
+		w.reader.Checker.Close()
+	}
+}
+
+// process makes b the batch of the records of its chunk from start, with the
+// given columns. It reads about a chunk's size at most.
+func (w *worker) process(b *Batch, start int, columns []int) {
+	defer func() {
+		if p := recover(); p != nil {
+			b.Rows, b.failure = b.Rows[:0], fmt.Errorf("internal error: %v", p)
+		}
+	}()
+	w.begin(b, start, columns)
+	for b.end < w.stop && len(b.places) < w.maxRows && !b.short && b.failure == nil {
+		if w.fast.usable {
+			w.readRun()
+		} else {
+			w.readPlain()
+		}
+	}
+	w.reserve()
+	w.checkColumns()
+	w.choose()
+	if w.refiner != nil {
+		w.refiner.Filter(b)
+	}
+	w.complete()
+	if w.refiner != nil {
+		w.refiner.Finish(b)
+	}
+}
+
+func (w *worker) begin(b *Batch, start int, columns []int) {
+	layout := b.file.Layout
+	if w.reader.Checker == nil && w.request.NewChecker != nil {
+		w.reader.Checker = w.request.NewChecker()
+	}
+	w.reader.Layout, w.reader.Text = layout, b.Text
+	w.batch, w.lines, w.hidden = b, 0, [schema.Hidden]bool{}
+	w.built, w.declared = append(w.built[:0], columns...), w.declared[:0]
+	for _, reads := range layout.Reads {
+		for _, column := range reads {
+			if !slices.Contains(w.built, schema.Hidden+column) {
+				w.built = append(w.built, schema.Hidden+column)
+			}
+		}
+	}
+	for _, column := range w.built {
+		if column < schema.Hidden {
+			w.hidden[column] = true
+		} else {
+			w.declared = append(w.declared, column-schema.Hidden)
+		}
+	}
+	// Neither bound may depend on the columns: a batch can be made again with more.
+	w.stop, w.maxRows = min(b.limit, start+2*w.request.ChunkSize), max(maxCells/len(layout.Source), 1)
+	b.Reset(schema.Hidden + len(layout.Source))
+	b.Source, b.Tally, b.Bad, b.places, b.Packed = b.Data, judge.Tally{}, b.Bad[:0], b.places[:0], b.Packed[:0]
+	b.start, b.end, b.short, b.failure = start, start, false, nil
+	w.fast.reset(w)
+}
+
+// reserve makes room in the Block for every row so far.
+func (w *worker) reserve() {
+	for _, column := range w.built {
+		w.batch.Columns[column].Grow(len(w.batch.places))
+	}
+}
+
+// readPlain has the plain reader take what comes next.
+func (w *worker) readPlain() {
+	b := w.batch
+	rows, err := w.reader.Next(b.end)
+	if err != nil {
+		if b.short = errors.Is(err, judge.ErrShort); !b.short {
+			b.failure = err
+		}
+		return
+	}
+	line := w.lines
+	for _, row := range rows {
+		if !row.Fused {
+			lines := 1
+			if row.Spans || row.Dialect.Newline != "" {
+				lines = row.Dialect.Lines(b.Data[row.Start:row.Next])
+			}
+			b.Tally.Count(lines, row.Skip, &b.Tally.RowLines)
+			line, w.lines = w.lines, w.lines+lines
+		}
+		if b.end = row.Next; row.Skip == judge.NotSkipped {
+			b.places = append(b.places, place{start: uint32(row.Start), end: uint32(row.End), line: uint32(line)})
+			w.write(uint32(len(b.places)-1), row)
+		}
+	}
+}
+
+// write stores the plain reader's verdict on a row, and all that is wanted of it.
+func (w *worker) write(index uint32, row *judge.Row) {
+	b := w.batch
+	p := &b.places[index]
+	if p.state = isWritten; !row.Good() {
+		p.state |= isBad
+	} else if row.Repair != "" {
+		b.Tally.Repaired++
+	}
+	if len(w.built) == 0 || !w.request.Keep.keeps(p.state) {
+		return
+	}
+	if int(index) >= len(b.Columns[w.built[0]].Kinds) {
+		w.reserve()
+	}
+	for _, column := range w.declared {
+		b.Set(schema.Hidden+column, index, row.Values[column])
+	}
+	text := func(column int, appendTo func([]byte) []byte) {
+		if w.hidden[column] {
+			start := len(b.Arena)
+			b.Arena = appendTo(b.Arena)
+			b.Columns[column].Put(index, cell.Text, b.Since(start))
+		}
+	}
+	text(schema.Fields, func(out []byte) []byte { return w.reader.AppendFields(out, row) })
+	if row.Good() {
+		if row.Repair != "" {
+			text(schema.Repair, func(out []byte) []byte { return append(out, row.Repair...) })
+		}
+		return
+	}
+	first := &row.Problems[0]
+	text(schema.Error, func(out []byte) []byte { return w.reader.AppendError(out, row) })
+	text(schema.ErrorKind, func(out []byte) []byte { return append(out, first.Kind.String()...) })
+	if first.Column != judge.NoColumn {
+		text(schema.ErrorColumn, func(out []byte) []byte { return append(out, w.reader.Schema.Columns[first.Column].Name...) })
+	}
+}
+
+// rejudge has the plain reader go over a row that the fast path found.
+func (w *worker) rejudge(index uint32) {
+	p := w.batch.places[index]
+	w.write(index, w.reader.Judge(int(p.start), int(p.end)))
+}
+
+// choose lists the bad rows, and those that the request keeps.
+func (w *worker) choose() {
+	b, keep := w.batch, w.request.Keep
+	rows := slices.Grow(b.Rows[:0], len(b.places))[:len(b.places)]
+	bad := slices.Grow(b.Bad[:0], len(b.places))[:len(b.places)]
+	kept, found := 0, 0
+	for i := range b.places {
+		s := b.places[i].state & isBad
+		rows[kept], bad[found] = uint32(i), uint32(i)
+		kept += int(keep >> s & 1)
+		found += int(s)
+	}
+	b.Rows, b.Bad = rows[:kept], bad[:found]
+	b.Tally.Rows, b.Tally.Bad = int64(len(b.places)), int64(found)
+}
+
+// complete builds the hidden columns, for the rows that are left.
+func (w *worker) complete() {
+	b := w.batch
+	if w.hidden == [schema.Hidden]bool{} {
+		return
+	}
+	explain := w.hidden[schema.Error] || w.hidden[schema.ErrorKind] || w.hidden[schema.ErrorColumn]
+	var name uint64
+	if w.hidden[schema.File] {
+		name = b.Keep([]byte(b.file.Name))
+	}
+	for _, index := range b.Rows {
+		p := b.places[index]
+		if p.state&isWritten == 0 && (w.hidden[schema.Fields] || explain && p.state&isBad != 0) {
+			w.rejudge(index)
+		}
+		if w.hidden[schema.Raw] {
+			b.Columns[schema.Raw].Put(index, cell.Text, cell.InSource(int(p.start), int(p.end-p.start)))
+		}
+		if w.hidden[schema.Line] {
+			b.Columns[schema.Line].Put(index, cell.Integer, uint64(p.line))
+		}
+		if w.hidden[schema.File] && b.file.Name != "" {
+			b.Columns[schema.File].Put(index, cell.Text, name)
+		}
+	}
+}
