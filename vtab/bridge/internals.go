@@ -1,0 +1,93 @@
+package bridge
+
+import (
+	"unsafe"
+
+	"modernc.org/libc"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/flatsift/flatsift/vtab/internal/cell"
+)
+
+// This file holds all that reaches past SQLite's documented interface, into
+// structs that the translation exports. The compiler checks their fields, and
+// the tests that compare queries with an ordinary table check their meaning.
+
+// planner answers what sqlite3_index_info leaves out. Without it a bound
+// parameter looks like a join, so that "a = ? OR b = ?" comes back out of file
+// order, and max(a) looks like GROUP BY a ORDER BY a, which sorts the file.
+type planner struct{ *sqlite3.THiddenIndexInfo }
+
+func plannerOf(indexInfo uintptr) planner {
+	return planner{at[sqlite3.THiddenIndexInfo](indexInfo + unsafe.Sizeof(sqlite3.Tsqlite3_index_info{}))}
+}
+
+func (p planner) utf8() bool {
+	return at[sqlite3.Tsqlite3](at[sqlite3.TParse](p.FpParse).Fdb).Fenc == sqlite3.SQLITE_UTF8
+}
+
+// groups reports whether the order that is asked for is that of a GROUP BY.
+func (p planner) groups() bool {
+	flags := at[sqlite3.TWhereInfo](at[sqlite3.TWhereClause](p.FpWC).FpWInfo).FwctrlFlags
+	return flags&(sqlite3.WHERE_GROUPBY|sqlite3.WHERE_SORTBYGROUP) != 0
+}
+
+func (p planner) term(offset int32) (joined, in, subquery bool) {
+	clause := at[sqlite3.TWhereClause](p.FpWC)
+	for offset >= clause.FnTerm {
+		offset, clause = offset-clause.FnTerm, at[sqlite3.TWhereClause](clause.FpOuter)
+	}
+	term := &array[sqlite3.TWhereTerm](clause.Fa, clause.FnTerm)[offset]
+	return term.FprereqRight != 0, term.FeOperator&sqlite3.WO_IN != 0, at[sqlite3.TExpr](term.FpExpr).Fflags&sqlite3.EP_xIsSelect != 0
+}
+
+// reuseLimit is far below any limit on the length of a string that is worth setting.
+const reuseLimit = 1 << 10
+
+// setResult stores a value in the register that xColumn fills, if that needs no
+// memory to be allocated or freed. It does what sqlite3_result_* would, in a
+// fraction of the time.
+func setResult(context uintptr, b *cell.Block, kind cell.Kind, bits uint64) bool {
+	register := at[sqlite3.TMem](at[sqlite3.Tsqlite3_context](context).FpOut)
+	if register.Fflags&(sqlite3.MEM_Dyn|sqlite3.MEM_Agg) != 0 {
+		return false
+	}
+	if kind < cell.Text {
+		*(*uint64)(unsafe.Pointer(&register.Fu)) = bits
+		register.Fflags = [...]uint16{cell.Null: sqlite3.MEM_Null, cell.Integer: sqlite3.MEM_Int, cell.Real: sqlite3.MEM_Real}[kind]
+		return true
+	}
+	text := b.Bytes(bits)
+	if len(text) >= min(int(register.FszMalloc), reuseLimit) {
+		return false
+	}
+	room := unsafe.Slice(at[byte](register.FzMalloc), len(text)+1)
+	room[copy(room, text)] = 0
+	register.Fz, register.Fn = register.FzMalloc, int32(len(text))
+	register.Fflags, register.Fenc = sqlite3.MEM_Str|sqlite3.MEM_Term, sqlite3.SQLITE_UTF8
+	return true
+}
+
+// resultRow returns the values of the row that a statement has stepped to.
+func resultRow(statement uintptr) []sqlite3.TMem {
+	machine := at[sqlite3.TVdbe](statement)
+	return array[sqlite3.TMem](machine.FpResultRow, int32(machine.FnResColumn))
+}
+
+// valueOf reads an sqlite3_value. Text and blobs are borrowed from it.
+func valueOf(tls *libc.TLS, m *sqlite3.TMem) cell.Value {
+	bits := *(*uint64)(unsafe.Pointer(&m.Fu))
+	switch m.Fflags & (sqlite3.MEM_AffMask | sqlite3.MEM_Zero) {
+	case sqlite3.MEM_Null:
+		return cell.Value{}
+	case sqlite3.MEM_Int:
+		return cell.Value{Kind: cell.Integer, Bits: bits}
+	case sqlite3.MEM_Real:
+		return cell.Value{Kind: cell.Real, Bits: bits}
+	case sqlite3.MEM_Str:
+		if m.Fenc == sqlite3.SQLITE_UTF8 {
+			return cell.OfText(array[byte](m.Fz, m.Fn))
+		}
+	}
+	return convertedValue(tls, uintptr(unsafe.Pointer(m)))
+}

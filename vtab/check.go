@@ -1,0 +1,116 @@
+package vtab
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/schema"
+)
+
+// checker has SQLite evaluate a table's CHECK constraints, on a connection of
+// its own so that each worker can have one.
+type checker struct {
+	pool      *checkers
+	conn      *bridge.Conn
+	tests     []*bridge.Stmt // by check: gives a row if it fails
+	reads     [][]int
+	arguments []bridge.Value
+}
+
+func newChecker(s *schema.Schema) (*checker, error) {
+	conn, err := bridge.Open(":memory:")
+	if err != nil {
+		return nil, err
+	}
+	c := &checker{conn: conn}
+	for _, check := range s.Checks {
+		// The casts give the values the affinity that they would have in a table.
+		reads, columns := s.Reads(check), []string{"NULL"}
+		for _, i := range reads {
+			column := &s.Columns[i]
+			columns = append(columns, fmt.Sprintf("CAST(? AS %s)%s AS %s", column.Class.Affinity(), column.Collate(), schema.Name(column.Name)))
+		}
+		test, err := conn.Prepare(fmt.Sprintf("SELECT 1 FROM (SELECT %s) WHERE NOT (%s)", strings.Join(columns, ", "), check.Expression))
+		if err != nil {
+			c.discard()
+			return nil, fmt.Errorf("CHECK (%s): %s", check.Expression, err.Error())
+		}
+		c.tests, c.reads = append(c.tests, test), append(c.reads, reads)
+	}
+	return c, nil
+}
+
+// validateChecks refuses what SQLite allows in a query but not in a CHECK, such
+// as a subquery.
+func validateChecks(s *schema.Schema) error {
+	if len(s.Checks) == 0 {
+		return nil
+	}
+	c, err := newChecker(s)
+	if err != nil {
+		return err
+	}
+	defer c.discard()
+	plain := *s
+	plain.Keys = nil
+	if err := c.conn.Exec("CREATE TABLE t(" + strings.Join(plain.StoredDefinitions(), ", ") + ")"); err != nil {
+		return errors.New(err.Error())
+	}
+	return nil
+}
+
+// Passes counts an expression that raises an error, as for malformed JSON, as failed.
+func (c *checker) Passes(check int, values []bridge.Value) bool {
+	c.arguments = c.arguments[:0]
+	for _, column := range c.reads[check] {
+		c.arguments = append(c.arguments, values[column])
+	}
+	return c.tests[check].Each(c.arguments, func([]bridge.Value) error { return bridge.ErrConstraint }) == nil
+}
+
+// Close returns the checker to its table.
+func (c *checker) Close() {
+	c.pool.Lock()
+	defer c.pool.Unlock()
+	c.pool.idle = append(c.pool.idle, c)
+}
+
+func (c *checker) discard() {
+	for _, test := range c.tests {
+		test.Close()
+	}
+	c.conn.Close()
+}
+
+// checkers keeps a table's idle checkers for its next scans.
+type checkers struct {
+	sync.Mutex
+	idle []*checker
+}
+
+func (p *checkers) get(s *schema.Schema) judge.Checker {
+	p.Lock()
+	defer p.Unlock()
+	if n := len(p.idle); n > 0 {
+		c := p.idle[n-1]
+		p.idle = p.idle[:n-1]
+		return c
+	}
+	c, err := newChecker(s)
+	if err != nil {
+		panic(err) // it was made once when the table was; the worker reports this
+	}
+	c.pool = p
+	return c
+}
+
+func (p *checkers) close() {
+	for _, c := range p.idle {
+		c.discard()
+	}
+	p.idle = nil
+}

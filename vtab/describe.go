@@ -1,0 +1,175 @@
+package vtab
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/sniff"
+	"github.com/flatsift/flatsift/vtab/internal/split"
+	"github.com/flatsift/flatsift/vtab/internal/value"
+)
+
+// ErrNotFlat is the error of Describe for a table that is not a flatfile table.
+var ErrNotFlat = errors.New("not a flatfile table")
+
+// Description is all that is declared, detected or inferred about a table, as of
+// its first file.
+type Description struct {
+	Files   []string
+	Given   Definition // reads any of the files as the table does
+	Spelled Definition // also holds what was detected of the first
+	Columns []Column
+	// Definitions are the columns and constraints as arguments of a flatfile
+	// table, and Stored are those of an ordinary table for its good rows.
+	Definitions, Stored []string
+	Header              []string // nil if there is none
+	Unused              []string // the header's names that no column takes
+	Notes               []string // why inferred columns that look typed stayed TEXT
+	Head, HeaderLine    int64    // lines before the first record, and where the header is among them
+	Delimiter           string
+
+	table  *table
+	layout *judge.Layout
+}
+
+// Column is a column of a table.
+type Column struct {
+	Name, Type string
+	Affinity   string
+	Text       bool // it takes any text, and not only dates or times
+	Absent     bool // it is OPTIONAL, and the file lacks it
+}
+
+// Notes returns the Notes of a flatfile table, without reading its file again.
+func (s *Session) Notes(name string) []string {
+	if t := s.find(name); t != nil && t.sample != nil {
+		return t.sample.notes
+	}
+	return nil
+}
+
+// find returns the open table that SQLite means by a name, or nil.
+func (s *Session) find(name string) (found *table) {
+	for _, t := range s.tables {
+		if strings.EqualFold(t.name.Name, name) && (found == nil || t.name.Database == "temp") {
+			found = t
+		}
+	}
+	return found
+}
+
+// Describe reads no more of the table's first file than detection does.
+func (s *Session) Describe(name string) (*Description, error) {
+	// Naming a stored table is what makes SQLite open it.
+	statement, err := s.Prepare("SELECT 1 FROM " + Name(name))
+	if err != nil {
+		return nil, err
+	}
+	statement.Close()
+	t := s.find(name)
+	if t == nil {
+		return nil, fmt.Errorf("%s is %w", name, ErrNotFlat)
+	}
+	if err := cmp.Or(t.unknown, t.expand()); err != nil {
+		return nil, err
+	}
+	file, err := t.look(t.names[0])
+	if err != nil {
+		return nil, err
+	}
+	return t.describe(file)
+}
+
+func (t *table) describe(file *sniff.File) (*Description, error) {
+	spelled, err := file.Layout.Schema.With(file.Settings())
+	if err != nil {
+		return nil, err
+	}
+	d := &Description{
+		Files: t.names, Given: definitionOf(t.schema), Spelled: definitionOf(spelled),
+		Definitions: t.schema.Definitions(), Stored: t.schema.StoredDefinitions(),
+		Header: file.Layout.Header, Notes: t.session.Notes(t.name.Name), table: t, layout: file.Layout,
+		Head: file.Preamble.Lines(), HeaderLine: file.Preamble.Lines() - file.Preamble.Header + 1, Delimiter: file.Layout.Dialects[0].Delimiter,
+	}
+	for i, c := range t.schema.Columns {
+		d.Columns = append(d.Columns, Column{c.Name, c.TypeName, c.Class.Affinity(), c.Class == value.Text, file.Layout.Source[i] == judge.Absent})
+	}
+	for field, name := range d.Header {
+		if name != "" && !t.schema.Fixed() && !file.Layout.Takes(field) {
+			d.Unused = append(d.Unused, name)
+		}
+	}
+	return d, nil
+}
+
+func definitionOf(s *schema.Schema) Definition {
+	d := Definition{"schema": {strings.Join(s.Definitions(), ", ")}}
+	for _, option := range schema.Table {
+		if values := s.Settings.Spelled(option); len(values) > 0 {
+			d[option.Name] = values
+		}
+	}
+	return d
+}
+
+// Definition returns as much as can be spelled out for all of the files.
+func (d *Description) Definition() Definition {
+	if len(d.Files) > 1 {
+		return d.Given // each file has habits of its own
+	}
+	return d.Spelled
+}
+
+// Statement returns the Definition as a CREATE VIRTUAL TABLE.
+func (d *Description) Statement(name string) string {
+	arguments := slices.Concat(d.Definition().Set("schema").Arguments(), d.Definitions)
+	return "CREATE VIRTUAL TABLE " + Name(name) + " USING " + moduleName + "(\n  " + strings.Join(arguments, ",\n  ") + "\n);"
+}
+
+// Fault returns which bytes of a bad row's _raw its first problem is about.
+// The table must still exist.
+func (d *Description) Fault(file string, raw []byte) (start, end int) {
+	layout, err := d.table.layoutOf(file)
+	if err != nil {
+		return 0, 0
+	}
+	reader := judge.Reader{Layout: layout, Text: judge.Text{Data: raw, Final: true}}
+	if len(layout.Schema.Checks) > 0 {
+		reader.Checker = d.table.checks.get(layout.Schema)
+		defer reader.Checker.Close()
+	}
+	if row := reader.Judge(0, len(raw)); len(row.Problems) > 0 {
+		return row.Problems[0].At.Start, row.Problems[0].At.End
+	}
+	return 0, len(raw)
+}
+
+// Lines returns how many physical lines a row of the table takes, by its _raw.
+func (d *Description) Lines(raw []byte) int64 {
+	lines := &split.Dialect{Newline: d.table.schema.Newline}
+	return int64(lines.Lines(slices.Concat(raw, []byte(cmp.Or(lines.Newline, "\n")))))
+}
+
+// CopyLines writes the lines of the first file that keep chooses by their number,
+// in the file's own bytes, after its byte-order mark if withMark. It returns
+// the line end that the last of them lacks, if it does.
+func (d *Description) CopyLines(w io.Writer, withMark bool, keep func(line int64) bool) (lacks []byte, err error) {
+	stream, err := d.table.stream(d.Files[0], d.table.host.Interrupted)
+	if err != nil {
+		return nil, err
+	}
+	defer stream.Close()
+	lines := &split.Dialect{Newline: d.table.schema.Newline}
+	return stream.CopyLines(w, lines.Numbering().Newline, withMark, keep)
+}
+
+// Alike reports whether the lines of two tables' first files could stand in one file.
+func (d *Description) Alike(other *Description) bool {
+	return d.layout.Alike(other.layout) && d.layout.Encoding == other.layout.Encoding
+}

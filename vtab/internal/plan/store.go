@@ -1,0 +1,176 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/flatsift/flatsift/vtab/internal/cell"
+	"github.com/flatsift/flatsift/vtab/internal/scan"
+)
+
+// Budget is how many bytes a Store keeps in memory. What is past it goes to a
+// temporary file. Tests lower it.
+var Budget = 256 << 20
+
+// Store keeps a table's rows by key, each key's in file order. It is filled by
+// Add, sealed, and then read any number of times.
+type Store struct {
+	width   int
+	columns []int
+	sorted  bool
+	budget  int
+	packer  *packer // if the workers cannot pack
+
+	keys   keyTable
+	chains []chain // by key
+	links  []link
+	packs  []pack
+	packed int      // bytes in packs
+	order  []uint32 // the keys, sorted
+	spill  *spill
+
+	reading segments
+	walk    walk
+	block   cell.Block
+}
+
+// pack is a batch, as its packer left it.
+type pack struct {
+	data               []byte
+	firstID, firstLine int64
+}
+
+// chain is the first and last link of a key.
+type chain struct{ first, last uint32 }
+
+// link places a segment. The last of a chain has a next of 0.
+type link struct{ pack, offset, next uint32 }
+
+// segments is a sequence of segments. Each expires with the next.
+type segments interface {
+	next() (s segment, ok bool, err error)
+}
+
+// Add stores the rows of a batch.
+func (s *Store) Add(b *scan.Batch) error {
+	p := pack{firstID: b.FirstID, firstLine: b.FirstLine}
+	if s.packer != nil {
+		s.packer.pack(b)
+		p.firstLine = 0 // the lines are numbered by now
+	}
+	if len(b.Packed) == 0 {
+		return nil
+	}
+	p.data = slices.Clone(b.Packed)
+	for rest := p.data; len(rest) > 0; {
+		key, rows := cutSized(rest)
+		here := uint32(len(s.links))
+		s.links = append(s.links, link{pack: uint32(len(s.packs)), offset: uint32(len(p.data) - len(rows))})
+		if id, added := s.keys.add(key); added {
+			s.chains = append(s.chains, chain{here, here})
+		} else {
+			s.links[s.chains[id].last].next, s.chains[id].last = here, here
+		}
+		_, rest = cutSized(rows)
+	}
+	s.packs, s.packed = append(s.packs, p), s.packed+cap(p.data)
+	const toSort = 28 // bytes for each key
+	if s.packed+s.keys.size()+8*cap(s.chains)+12*cap(s.links)+toSort*s.keys.len() > s.budget {
+		return s.flush()
+	}
+	return nil
+}
+
+// flush moves what is in memory to the temporary file.
+func (s *Store) flush() error {
+	if s.spill == nil {
+		s.spill = &spill{}
+	}
+	err := s.spill.addRun(&walk{store: s, keys: s.keys.sorted()})
+	s.keys, s.chains, s.links, s.packs, s.packed = keyTable{}, nil, nil, nil, 0
+	return err
+}
+
+// Seal ends the filling. It polls stop while it merges.
+func (s *Store) Seal(stop func() bool) error {
+	if s.spill == nil {
+		if s.sorted {
+			s.order = s.keys.sorted()
+		}
+		return nil
+	}
+	if err := s.flush(); err != nil || s.sorted {
+		return err
+	}
+	return s.spill.index(stop)
+}
+
+// Start reads all rows if the store is sorted, or else those of one key.
+func (s *Store) Start(key []byte) {
+	switch {
+	case s.spill != nil && s.sorted:
+		s.reading = s.spill.merge()
+	case s.spill != nil:
+		s.reading = s.spill.find(key)
+	case s.sorted:
+		s.walk, s.reading = walk{store: s, keys: s.order}, &s.walk
+	default:
+		s.walk, s.reading = walk{store: s}, &s.walk
+		if id, found, _, _ := s.keys.find(key); found {
+			s.walk.begin(id)
+		}
+	}
+}
+
+// Next returns the next rows, or nil. They expire with the next call.
+func (s *Store) Next() (*cell.Block, error) {
+	const enoughRows, enoughText = 1024, 256 << 10
+	b := &s.block
+	b.Reset(s.width)
+	for len(b.Rows) < enoughRows && len(b.Arena) < enoughText {
+		segment, ok, err := s.reading.next()
+		if err != nil {
+			return nil, err
+		}
+		if !ok {
+			break
+		}
+		segment.unpack(b, s.columns)
+	}
+	if len(b.Rows) == 0 {
+		return nil, nil
+	}
+	return b, nil
+}
+
+// Close removes the temporary file, if there is one.
+func (s *Store) Close() {
+	if s.spill != nil {
+		s.spill.close()
+	}
+}
+
+// walk yields the segments in memory of some keys.
+type walk struct {
+	store  *Store
+	keys   []uint32 // still to begin
+	key    uint32
+	link   uint32
+	linked bool // link is still to be yielded
+}
+
+func (w *walk) begin(key uint32) { w.key, w.link, w.linked = key, w.store.chains[key].first, true }
+
+func (w *walk) next() (segment, bool, error) {
+	if !w.linked {
+		if len(w.keys) == 0 {
+			return segment{}, false, nil
+		}
+		w.begin(w.keys[0])
+		w.keys = w.keys[1:]
+	}
+	l := w.store.links[w.link]
+	w.link, w.linked = l.next, l.next != 0
+	p := &w.store.packs[l.pack]
+	rows, _ := cutSized(p.data[l.offset:])
+	return segment{w.store.keys.key(w.key), p.firstID, p.firstLine, rows}, true, nil
+}
