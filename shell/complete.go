@@ -1,0 +1,98 @@
+package shell
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/reeflective/readline"
+
+	"github.com/flatsift/flatsift/shell/internal/render"
+	"github.com/flatsift/flatsift/vtab"
+	"github.com/flatsift/flatsift/vtab/bridge"
+)
+
+func (s *Shell) complete(line []rune, cursor int) readline.Completions {
+	typed, words := s.completions(string(line[:cursor]))
+	words = slices.DeleteFunc(words, func(w string) bool {
+		return !strings.HasPrefix(strings.ToLower(w), strings.ToLower(typed)) || render.Visible(w) != w
+	})
+	slices.Sort(words)
+	c := readline.CompleteValues(slices.Compact(words)...).NoSpace()
+	c.PREFIX = typed
+	return c
+}
+
+// completions returns the word that is being typed at the end of text, and what
+// could stand there.
+func (s *Shell) completions(text string) (typed string, words []string) {
+	if isDotCommand(text) {
+		return s.dotCompletions(text)
+	}
+	if spans := token.FindAllStringIndex(text, -1); len(spans) > 0 && spans[len(spans)-1][1] == len(text) {
+		typed = text[spans[len(spans)-1][0]:]
+	}
+	if path, quoted := strings.CutPrefix(typed, "'"); quoted {
+		return path, paths(path)
+	}
+	spell := plainName
+	if strings.HasPrefix(typed, `"`) {
+		spell = vtab.Name
+	}
+	tables, _ := s.tableNames("%") // completion does without what it cannot read
+	words = vtab.HiddenColumns()
+	for _, table := range tables {
+		columns, _ := s.strings("SELECT name FROM pragma_table_info(?)", bridge.String(table))
+		for _, name := range append(columns, table) {
+			words = append(words, spell(name))
+		}
+	}
+	for keyword := range keywords() {
+		if strings.ContainsFunc(typed, unicode.IsLower) {
+			keyword = strings.ToLower(keyword)
+		}
+		if typed != "" {
+			words = append(words, keyword)
+		}
+	}
+	return typed, words
+}
+
+func (s *Shell) dotCompletions(text string) (typed string, words []string) {
+	typed = text[strings.LastIndexAny(text, " '\"=")+1:]
+	switch command := strings.Fields(text)[0]; {
+	case typed == strings.TrimSpace(text):
+		for _, c := range dotCommands() {
+			words = append(words, c.name)
+		}
+	case strings.HasPrefix(typed, "-"):
+		for _, option := range vtab.Options() {
+			words = append(words, "--"+strings.ReplaceAll(option.Name, "_", "-"))
+		}
+	case command == ".mode":
+		words = slices.Clone(render.Formats)
+	case command == ".errors" || command == ".schema" || command == ".tables":
+		words, _ = s.tableNames("%")
+	default:
+		words = paths(typed)
+	}
+	return typed, words
+}
+
+// paths lists the folder of a path that is being typed.
+func paths(typed string) (names []string) {
+	folder, start := filepath.Split(typed)
+	entries, _ := os.ReadDir(filepath.Join(folder, "."))
+	for _, entry := range entries {
+		name := folder + entry.Name()
+		if entry.IsDir() {
+			name += "/"
+		}
+		if !strings.HasPrefix(entry.Name(), ".") || strings.HasPrefix(start, ".") {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,249 @@
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/flatsift/flatsift/shell/internal/render"
+	"github.com/flatsift/flatsift/vtab"
+	"github.com/flatsift/flatsift/vtab/bridge"
+)
+
+var (
+	errQuit  = errors.New("quit")
+	errUsage = errors.New("usage")
+)
+
+// dotCommand is a command of the shell's own.
+type dotCommand struct {
+	name, arguments, help string
+	least, most           int // arguments; most is -1 for any number
+	run                   func(s *Shell, arguments []string) error
+}
+
+func dotCommands() []dotCommand {
+	quit := func(*Shell, []string) error { return errQuit }
+	return []dotCommand{
+		{".add", "[NAME=]FILE [flags]", "make a file a table; the flags are the command's", 1, -1, (*Shell).dotAdd},
+		{".errors", "TABLE", "report on the bad rows, as flatsift check does", 1, 1, (*Shell).dotErrors},
+		{".sniff", "FILE [flags]", "print a file's CREATE VIRTUAL TABLE", 1, -1, (*Shell).dotSniff},
+		{".import", "FILE TABLE [flags]", "load a file, as flatsift load does", 1, -1, (*Shell).dotImport},
+		{".tables", "[PATTERN]", "list the tables and views", 0, 1, (*Shell).dotTables},
+		{".schema", "[PATTERN]", "print their definitions", 0, 1, (*Shell).dotSchema},
+		{".mode", "[FORMAT]", strings.Join(render.Formats, " "), 0, 1, (*Shell).dotMode},
+		{".headers", "on|off", "show or leave out the names of columns", 1, 1, func(s *Shell, a []string) error {
+			on, err := onOff(a[0])
+			s.render.NoHeader = !on && err == nil
+			return err
+		}},
+		{".nullvalue", "TEXT", "show NULL as this", 1, 1, func(s *Shell, a []string) error { s.render.Null = &a[0]; return nil }},
+		{".maxrows", "N", "rows of a table to show on a terminal; 0 for all", 1, 1, (*Shell).dotMaxRows},
+		{".output", "[FILE]", "send results to a file, or back to the screen", 0, 1, func(s *Shell, a []string) error { return s.redirect(&s.output, a) }},
+		{".once", "FILE", "send the next result to a file", 1, 1, func(s *Shell, a []string) error {
+			s.once.discard()
+			s.once = nil
+			return s.redirect(&s.once, a)
+		}},
+		{".read", "FILE", "run a script", 1, 1, func(s *Shell, a []string) error { return s.ExecuteFile(a[0]) }},
+		{".timer", "on|off", "show how long each statement takes", 1, 1, func(s *Shell, a []string) (err error) { s.timer, err = onOff(a[0]); return err }},
+		{".help", "", "show this list", 0, 1, (*Shell).dotHelp},
+		{".quit", "", "leave; so does Ctrl-D", 0, 0, quit},
+		{".exit", "", "leave", 0, 0, quit},
+	}
+}
+
+// dot runs a line that holds a dot command. As in sqlite3, the start of a name is enough.
+func (s *Shell) dot(line string) error {
+	words, err := splitWords(line)
+	if err != nil {
+		return err
+	}
+	matches := slices.DeleteFunc(dotCommands(), func(c dotCommand) bool { return !strings.HasPrefix(c.name, strings.ToLower(words[0])) })
+	if len(matches) != 1 {
+		return fmt.Errorf("unknown command %s; .help lists them", words[0])
+	}
+	c, arguments := matches[0], words[1:]
+	if err = errUsage; len(arguments) >= c.least && (c.most < 0 || len(arguments) <= c.most) {
+		err = c.run(s, arguments)
+	}
+	switch {
+	case errors.Is(err, errUsage):
+		return fmt.Errorf("usage: %s %s", c.name, c.arguments)
+	case errors.Is(err, ErrBadRows): // they have been reported, and a script goes on
+		return nil
+	}
+	return err
+}
+
+var (
+	word     = regexp.MustCompile(`(?:[^\s'"]|'[^']*'|"[^"]*")+|['"]`)
+	inQuotes = regexp.MustCompile(`'([^']*)'|"([^"]*)"`)
+)
+
+// splitWords splits a line at the spaces outside quotes. A backslash is itself,
+// so that '\t' and Windows paths pass unchanged.
+func splitWords(line string) ([]string, error) {
+	words := word.FindAllString(line, -1)
+	for i, w := range words {
+		if w == `'` || w == `"` {
+			return nil, errors.New("a quote is not closed")
+		}
+		words[i] = inQuotes.ReplaceAllString(w, "$1$2")
+	}
+	// A semicolon at the end is a habit from SQL, unless it is a flag's value.
+	if last := len(words) - 1; strings.HasSuffix(line, ";") && words[last] != ";" && !strings.HasSuffix(words[last], "=;") {
+		words[last] = strings.TrimSuffix(words[last], ";")
+	}
+	return words, nil
+}
+
+func onOff(word string) (bool, error) {
+	i := slices.Index([]string{"on", "off", "yes", "no", "1", "0"}, strings.ToLower(word))
+	if i < 0 {
+		return false, errUsage
+	}
+	return i%2 == 0, nil
+}
+
+// parseFlags reads the table's flags, and those that define adds.
+func (s *Shell) parseFlags(arguments []string, define func(*pflag.FlagSet)) (rest []string, d vtab.Definition, err error) {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	var table TableFlags
+	if table.Define(flags); define != nil {
+		define(flags)
+	}
+	if err := flags.Parse(arguments); errors.Is(err, pflag.ErrHelp) {
+		return nil, nil, errUsage
+	} else if err != nil {
+		return nil, nil, err
+	}
+	d, err = s.definitionOf(&table)
+	return flags.Args(), d, err
+}
+
+func (s *Shell) dotAdd(arguments []string) error {
+	files, d, err := s.parseFlags(arguments, nil)
+	if err != nil {
+		return err
+	}
+	tables, err := s.add(files, d)
+	for _, table := range tables {
+		if s.interactive {
+			s.introduce(table)
+		}
+	}
+	return err
+}
+
+func (s *Shell) dotErrors(arguments []string) error {
+	table := arguments[0]
+	about, err := s.session.Describe(table)
+	if err != nil {
+		if added, err := s.addNamedFile(vtab.Name(table), err); !added {
+			return err
+		}
+		return s.dotErrors(arguments)
+	}
+	return s.report(table, about)
+}
+
+func (s *Shell) dotSniff(arguments []string) error {
+	files, d, err := s.parseFlags(arguments, nil)
+	if err != nil {
+		return err
+	}
+	return s.sniff(files, d)
+}
+
+func (s *Shell) dotImport(arguments []string) error {
+	var how LoadFlags
+	rest, d, err := s.parseFlags(arguments, how.Define)
+	switch {
+	case err != nil:
+		return err
+	case len(rest) == 2 && how.Into == "":
+		how.Into = rest[1]
+	case len(rest) != 1:
+		return errUsage
+	}
+	return s.load(rest[:1], d, how)
+}
+
+func (s *Shell) dotTables(arguments []string) error {
+	names, err := s.tableNames(append(arguments, "%")[0])
+	if err != nil || len(names) == 0 {
+		return err
+	}
+	slices.Sort(names)
+	return s.print(s.safe(strings.Join(names, "\n")) + "\n")
+}
+
+func (s *Shell) dotSchema(arguments []string) error {
+	pattern := bridge.String(append(arguments, "%")[0])
+	var text strings.Builder
+	names, err := s.strings(`SELECT name FROM `+everyObject+` WHERE sql IS NOT NULL AND tbl_name LIKE ?`, pattern)
+	if err != nil {
+		return err
+	}
+	definitions, err := s.strings(`SELECT sql || ';' FROM `+everyObject+` WHERE sql IS NOT NULL AND tbl_name LIKE ?`, pattern)
+	for i, definition := range definitions {
+		// What was inferred is not in the statement that made a table.
+		if about, err := s.session.Describe(names[i]); err == nil && strings.HasPrefix(definition, "CREATE VIRTUAL") {
+			definition = about.Statement(names[i])
+		}
+		text.WriteString(s.safe(definition) + "\n")
+	}
+	if err != nil {
+		return err
+	}
+	return s.print(text.String())
+}
+
+func (s *Shell) dotMode(arguments []string) (err error) {
+	if len(arguments) == 0 {
+		_, options := s.results()
+		return s.print(string(options.Format) + "\n")
+	}
+	format, err := render.ParseFormat(arguments[0])
+	if err == nil {
+		s.render.Format = format
+	}
+	return err
+}
+
+func (s *Shell) dotMaxRows(arguments []string) error {
+	n, err := strconv.Atoi(arguments[0])
+	if err != nil {
+		return errUsage
+	}
+	s.render.MaxRows = max(n, 0)
+	return nil
+}
+
+// redirect finishes the file in a slot, and starts the one that is named, if any.
+func (s *Shell) redirect(slot **outputFile, arguments []string) error {
+	if err := s.finishOutput(slot); err != nil || len(arguments) == 0 || arguments[0] == "stdout" {
+		return err
+	}
+	file, err := s.createOutput(arguments[0])
+	if err == nil {
+		*slot = file
+	}
+	return err
+}
+
+func (s *Shell) dotHelp([]string) error {
+	var text strings.Builder
+	for _, c := range dotCommands() {
+		fmt.Fprintf(&text, "%-27s%s\n", c.name+" "+c.arguments, c.help)
+	}
+	return s.print(text.String())
+}

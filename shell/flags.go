@@ -1,0 +1,101 @@
+package shell
+
+import (
+	"errors"
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/flatsift/flatsift/vtab"
+)
+
+// TableFlags holds the table's options as flags give them.
+type TableFlags struct {
+	options    vtab.Definition
+	schemaFile string
+}
+
+// Define adds a flag for each option.
+func (t *TableFlags) Define(flags *pflag.FlagSet) {
+	t.options = vtab.Definition{}
+	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(strings.ReplaceAll(strings.ToLower(name), "_", "-"))
+	})
+	for _, option := range vtab.Options() {
+		help := option.Help
+		if option.List {
+			help += "; can be repeated"
+		}
+		flags.Var(optionFlag{option, t.options}, option.Name, help)
+		if option.Name == "schema" {
+			flags.StringVar(&t.schemaFile, "schema-file", "", "read --schema from a `FILE`")
+		}
+	}
+}
+
+type optionFlag struct {
+	vtab.Option
+	options vtab.Definition
+}
+
+func (f optionFlag) String() string { return "" }
+
+func (f optionFlag) Type() string { return f.Value }
+
+func (f optionFlag) Set(value string) error {
+	if len(f.options[f.Name]) > 0 && !f.List {
+		return errors.New("it is given twice")
+	}
+	f.options[f.Name] = append(f.options[f.Name], value)
+	return nil
+}
+
+// definitionOf returns the options that the flags give.
+func (s *Shell) definitionOf(t *TableFlags) (vtab.Definition, error) {
+	if t.schemaFile == "" {
+		return t.options.Set("schema", t.options["schema"]...), nil
+	}
+	if t.options.Get("schema") != "" {
+		return nil, errors.New("give either --schema or --schema-file, not both")
+	}
+	s.reserved = append(s.reserved, t.schemaFile)
+	text, err := os.ReadFile(t.schemaFile)
+	if err == nil {
+		// SQL Server's tools save scripts as UTF-16.
+		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	}
+	return t.options.Set("schema", string(text)), err
+}
+
+// LoadFlags says where and how load stores rows.
+type LoadFlags struct {
+	Into, Rejects          string
+	Append, Replace, Force bool
+}
+
+// Define adds the flags of load.
+func (l *LoadFlags) Define(flags *pflag.FlagSet) {
+	flags.StringVar(&l.Into, "into", "", "the `TABLE` to load (default: the file's stem)")
+	flags.BoolVar(&l.Append, "append", false, "add to a table that has rows")
+	flags.BoolVar(&l.Replace, "replace", false, "replace the table's rows and its rejects")
+	flags.StringVar(&l.Rejects, "rejects", "", "also write the rejected lines to a `FILE`, to fix and append")
+	flags.BoolVar(&l.Force, "force", false, "let --rejects replace a file that exists")
+}
+
+// flagFor spells an option as a flag that can be pasted into a POSIX shell.
+func flagFor(option string, values ...string) string {
+	var words []string
+	for _, value := range values {
+		if !plainWord.MatchString(value) {
+			value = "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
+		}
+		words = append(words, "--"+strings.ReplaceAll(option, "_", "-"), value)
+	}
+	return strings.Join(words, " ")
+}
+
+var plainWord = regexp.MustCompile(`^[A-Za-z0-9][\w./-]*$`)

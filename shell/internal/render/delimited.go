@@ -1,0 +1,81 @@
+package render
+
+import (
+	"bytes"
+
+	"github.com/flatsift/flatsift/vtab/bridge"
+)
+
+// delimited is csv, tsv and raw.
+type delimited struct {
+	header    []string
+	separator byte
+	null      string
+	quoting   bool
+	special   [256]byte // 1 for each byte that makes a field need quotes
+}
+
+func newDelimited(columns []string, o Options) *delimited {
+	d := &delimited{separator: '\t', null: o.null(""), quoting: o.Format != Raw}
+	if o.Format == CSV {
+		d.separator = ','
+	}
+	if d.quoting && !o.NoHeader {
+		d.header = columns
+	}
+	for _, c := range []byte{d.separator, '"', '\r', '\n'} {
+		d.special[c] = 1
+	}
+	return d
+}
+
+func (d *delimited) begin(out []byte) []byte {
+	for _, name := range d.header {
+		out = append(d.appendField(out, []byte(name)), d.separator)
+	}
+	if len(d.header) > 0 {
+		out[len(out)-1] = '\n'
+	}
+	return out
+}
+
+func (d *delimited) rows(out []byte, b *bridge.Block) []byte {
+	for _, row := range b.Rows {
+		for i := range b.Columns {
+			switch kind, bits := b.Columns[i].Kinds[row], b.Columns[i].Bits[row]; {
+			case kind == bridge.Null:
+				out = append(out, d.null...)
+			case kind < bridge.Text:
+				out = appendNumber(out, bridge.Value{Kind: kind, Bits: bits})
+			case d.quoting:
+				out = d.appendField(out, b.Bytes(bits))
+			default:
+				out = append(out, b.Bytes(bits)...)
+			}
+			out = append(out, d.separator)
+		}
+		out[len(out)-1] = '\n'
+	}
+	return out
+}
+
+func (d *delimited) end(out []byte) []byte { return out }
+
+// appendField quotes all text that would not read back as itself.
+func (d *delimited) appendField(out, text []byte) []byte {
+	var special byte
+	for _, c := range text {
+		special |= d.special[c]
+	}
+	if special == 0 && len(text) > 0 && text[0] > ' ' && text[len(text)-1] > ' ' && string(text) != d.null {
+		return append(out, text...)
+	}
+	out = append(out, '"')
+	for {
+		i := bytes.IndexByte(text, '"')
+		if i < 0 {
+			return append(append(out, text...), '"')
+		}
+		out, text = append(append(out, text[:i+1]...), '"'), text[i+1:]
+	}
+}

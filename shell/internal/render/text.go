@@ -1,0 +1,124 @@
+package render
+
+import (
+	"encoding/hex"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/flatsift/flatsift/vtab/bridge"
+)
+
+// appendNumber appends an Integer, or a Real in the fewest digits that read back
+// as it. A Real always has a point or an exponent.
+func appendNumber(out []byte, v bridge.Value) []byte {
+	if v.Kind == bridge.Integer {
+		return strconv.AppendInt(out, v.Int(), 10)
+	}
+	f := v.Real()
+	size := math.Abs(f)
+	// Most amounts have few places, and then integer arithmetic gives the same digits.
+	if scaled := int64(size*1e4 + 0.5); size < 1e11 && float64(scaled)/1e4 == size {
+		if f < 0 {
+			out = append(out, '-')
+		}
+		places := scaled % 1e4
+		out = append(strconv.AppendInt(out, scaled/1e4, 10), '.',
+			byte('0'+places/1000), byte('0'+places/100%10), byte('0'+places/10%10), byte('0'+places%10))
+		for out[len(out)-1] == '0' && out[len(out)-2] != '.' {
+			out = out[:len(out)-1]
+		}
+		return out
+	}
+	switch {
+	case math.IsInf(f, 0): // as SQLite's JSON has it
+		return append(strconv.AppendFloat(out, math.Copysign(9, f), 'f', 1, 64), "e+999"...)
+	case size < 1e-5 || size >= 1e15:
+		return strconv.AppendFloat(out, f, 'e', -1, 64)
+	case f == math.Trunc(f):
+		return strconv.AppendFloat(out, f, 'f', 1, 64)
+	}
+	return strconv.AppendFloat(out, f, 'f', -1, 64)
+}
+
+// appendShown appends a value for a person to read.
+func appendShown(out []byte, v bridge.Value, null string) []byte {
+	switch v.Kind {
+	case bridge.Null:
+		return AppendVisible(out, []byte(null), "")
+	case bridge.Text:
+		return AppendVisible(out, v.Bytes, "")
+	case bridge.Blob:
+		return append(hex.AppendEncode(append(out, "x'"...), v.Bytes), '\'')
+	default:
+		return appendNumber(out, v)
+	}
+}
+
+// AppendVisible appends text with an escape for each byte that is not UTF-8, and
+// for each character that a terminal would obey, except those in spare.
+func AppendVisible(out, text []byte, spare string) []byte {
+	for len(text) > 0 {
+		plain := 0
+		for plain < len(text) && text[plain]-' ' < 0x7f-' ' {
+			plain++
+		}
+		if out, text = append(out, text[:plain]...), text[plain:]; len(text) == 0 {
+			break
+		}
+		r, size := utf8.DecodeRune(text)
+		switch named := strings.IndexRune("\n\r\t", r); {
+		case r == utf8.RuneError && size == 1:
+			out = fmt.Appendf(out, `\x%02x`, text[0])
+		case strings.ContainsRune(spare, r) || !unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control):
+			out = append(out, text[:size]...)
+		case named >= 0:
+			out = append(out, '\\', "nrt"[named])
+		case size == 1:
+			out = fmt.Appendf(out, `\x%02x`, r)
+		default:
+			out = fmt.Appendf(out, `\u%04x`, r)
+		}
+		text = text[size:]
+	}
+	return out
+}
+
+// Visible returns text that is safe on one line of a terminal.
+func Visible(text string) string { return string(AppendVisible(nil, []byte(text), "")) }
+
+// Count returns a number with its noun, as in "1 row" and "1,200 rows".
+func Count[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return humanize.Comma(int64(n)) + " " + noun
+}
+
+// Style is a way to paint text on a terminal.
+type Style string
+
+// The styles, as their ANSI codes.
+const (
+	Bold    Style = "1"
+	Dim     Style = "2"
+	Red     Style = "31"
+	Green   Style = "32"
+	Yellow  Style = "33"
+	Blue    Style = "1;34"
+	Magenta Style = "35"
+	Cyan    Style = "36"
+)
+
+// Paint returns the text in the style, if color is on.
+func (s Style) Paint(color bool, text string) string {
+	if !color || text == "" {
+		return text
+	}
+	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
+}

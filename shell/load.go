@@ -1,0 +1,213 @@
+package shell
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/flatsift/flatsift/shell/internal/render"
+	"github.com/flatsift/flatsift/vtab"
+	"github.com/flatsift/flatsift/vtab/bridge"
+)
+
+// loader is one load: any number of files into one table, in one transaction.
+type loader struct {
+	*Shell
+	LoadFlags
+	options vtab.Definition // as they were given
+	time    bridge.Value
+
+	target   target
+	layout   *layout // nil until the columns are known
+	prepared bool    // the target exists, and has been cleared if need be
+	rejects  *rejectsFile
+
+	tally   vtab.Tally
+	refused int64 // good rows that the target's constraints kept out
+	notes   []string
+}
+
+// Load stores the files' good rows in a table, and the others in its rejects.
+func (s *Shell) Load(files []string, how LoadFlags) error {
+	return s.busy(func() error { return s.load(files, s.defaults, how) })
+}
+
+func (s *Shell) load(arguments []string, d vtab.Definition, how LoadFlags) error {
+	stem, d, err := oneTable(arguments, d)
+	switch {
+	case err != nil:
+		return err
+	case how.Append && how.Replace:
+		return errors.New("give either --append or --replace, not both")
+	case how.Into == "" && slices.ContainsFunc(arguments, func(a string) bool { return parseFileArgument(a).table != stem }):
+		return errors.New("the files go into one table; name it with --into")
+	case s.session.InTransaction():
+		return errors.New("a load is a transaction of its own; COMMIT or ROLLBACK first")
+	}
+	files, err := s.session.Expand(d["filename"])
+	if err != nil {
+		return err
+	}
+	s.reserved = append(s.reserved, files...)
+	how.Into = cmp.Or(how.Into, stem)
+	l := &loader{Shell: s, LoadFlags: how, options: d, time: bridge.String(time.Now().UTC().Format(time.DateTime))}
+	if err := l.openRejects(); err != nil {
+		return err
+	}
+	defer func() { l.rejects.discard() }()
+	if err := l.transaction(func() error { return l.loadAll(files) }); err != nil {
+		return fmt.Errorf("nothing was loaded: %w", err)
+	}
+	l.summarize(files)
+	if l.rejects != nil {
+		if err := s.finishOutput(&l.rejects.file); err != nil {
+			return fmt.Errorf("the load is done and its rejects are in %s, but: %w", l.target.rejects(), err)
+		}
+	}
+	if l.tally.Bad+l.refused > 0 {
+		return ErrBadRows
+	}
+	return nil
+}
+
+func (l *loader) openRejects() error {
+	if l.Rejects == "" {
+		return nil
+	}
+	if err := l.refuseToReplace(l.Rejects); err != nil {
+		return err
+	}
+	if info, err := os.Stat(l.Rejects); err == nil && info.Mode().IsRegular() && !isStandardStream(info) && !l.Force {
+		return fmt.Errorf("%s exists; give --force to replace it", l.Rejects)
+	}
+	file, err := l.createOutput(l.Rejects)
+	if err == nil {
+		l.rejects = &rejectsFile{file: file}
+	}
+	return err
+}
+
+// transaction runs work with foreign keys enforced, and commits it or undoes it.
+func (l *loader) transaction(work func() error) (err error) {
+	enforced, err := l.number("PRAGMA foreign_keys")
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if l.session.InTransaction() {
+			_ = l.session.Exec("ROLLBACK") // if this fails, the journal undoes it at the next open
+		}
+		_ = l.session.Exec(fmt.Sprint("PRAGMA foreign_keys = ", enforced))
+	}()
+	// The page size takes effect only in a database that is still empty.
+	if err := l.execAll("PRAGMA foreign_keys = ON", "PRAGMA page_size = 16384", "BEGIN IMMEDIATE"); err != nil {
+		return fmt.Errorf("%s: %w", l.database, err)
+	}
+	if err := work(); err != nil {
+		return err
+	}
+	return l.execAll("COMMIT")
+}
+
+func (l *loader) execAll(statements ...string) error {
+	for _, sql := range statements {
+		if err := l.activity.check(); err != nil {
+			return err
+		}
+		if err := l.session.Exec(sql); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loader) loadAll(files []string) error {
+	unchanged := l.session.Watch(files)
+	if err := l.inspect(); err != nil {
+		return err
+	}
+	definitions := []vtab.Definition{l.options} // for --data
+	if len(files) > 0 {
+		definitions = nil
+	}
+	for _, file := range files {
+		definitions = append(definitions, l.options.Set("filename", file))
+	}
+	for _, d := range definitions {
+		if err := l.loadFile(d); err != nil {
+			return err
+		}
+	}
+	if err := l.options.CheckErrors(l.tally.Bad+l.refused, l.tally.Rows); err != nil {
+		return err
+	}
+	if err := l.rejects.write(); err != nil {
+		return err
+	}
+	return unchanged()
+}
+
+func (l *loader) loadFile(d vtab.Definition) error {
+	if strings.HasSuffix(d.Get("max_errors"), "%") {
+		d = d.Set("max_errors") // it is of all the files together
+	}
+	d, err := l.define(d)
+	if err != nil {
+		return err
+	}
+	return l.withTable(d, func(source string, about *vtab.Description) error {
+		mark, err := l.number("SELECT max(rowid) FROM " + l.target.rejectsSQL())
+		if err != nil {
+			return err
+		}
+		tally, refused, err := l.insert(source, about)
+		if err != nil {
+			return err
+		}
+		if tally.Bad > 0 && tally.Bad == tally.Rows {
+			first, _ := l.strings("SELECT 'line ' || _line || ': ' || _error FROM "+l.target.rejectsSQL()+" WHERE rowid > ? LIMIT 1", bridge.Int(mark))
+			return fmt.Errorf("%s has %s and no good one; %s", filesLabel(about.Files), render.Count(tally.Bad, "bad row"), strings.Join(first, ""))
+		}
+		l.tally.Add(&tally)
+		l.refused += refused
+		if err := l.collectRejects(about, &tally, mark); err != nil {
+			return err
+		}
+		return l.log(about, &tally, refused)
+	})
+}
+
+func (l *loader) note(text string) {
+	if !slices.Contains(l.notes, text) {
+		l.notes = append(l.notes, text)
+	}
+}
+
+func (l *loader) summarize(files []string) {
+	t := &l.tally
+	rejected := t.Bad + l.refused
+	lines := []string{
+		filesLabel(append(files, "")[:max(len(files), 1)]) + ": " + reconcileLines(t),
+		fmt.Sprintf("%s = %s loaded into %s%s + %s rejected", render.Count(t.Rows, "row"), humanize.Comma(t.Rows-rejected),
+			render.Visible(plainName(l.target.name)), repairedPart(t), humanize.Comma(rejected)),
+	}
+	if l.refused > 0 {
+		lines[1] += fmt.Sprintf(" (%s by the table's constraints)", humanize.Comma(l.refused))
+	}
+	if rejected > 0 {
+		lines = append(lines, "see them with: SELECT _line, _error, _raw FROM "+render.Visible(plainName(l.target.rejects()))+";")
+	}
+	if rejected > 0 && l.Rejects != "" {
+		lines = append(lines, "or fix "+render.Visible(l.Rejects)+", and load it with "+render.Visible(flagFor("into", l.target.name))+" --append")
+	}
+	l.stderr.say("", strings.Join(lines, "\n"))
+	for _, note := range l.notes {
+		l.stderr.say(render.Yellow, "note: "+render.Visible(note))
+	}
+}

@@ -1,0 +1,102 @@
+package shell
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/flatsift/flatsift/vtab"
+	"github.com/flatsift/flatsift/vtab/bridge"
+)
+
+// The log has a row for each file of each load. Users' databases hold it, so a
+// change to it needs a migration.
+const (
+	logTable  = "flatsift_loads"
+	createLog = `CREATE TABLE IF NOT EXISTS main.` + logTable + `(
+  id INTEGER PRIMARY KEY, target TEXT NOT NULL COLLATE NOCASE, file TEXT, loaded_at TEXT NOT NULL,
+  lines INTEGER NOT NULL, rows INTEGER NOT NULL, loaded INTEGER NOT NULL, rejected INTEGER NOT NULL, repaired INTEGER NOT NULL,
+  columns TEXT NOT NULL, constraints TEXT NOT NULL, options TEXT NOT NULL, created INTEGER NOT NULL
+)`
+)
+
+// loggedColumn is an entry of the log's JSON array of columns.
+type loggedColumn struct {
+	Name       string `json:"name"`
+	Definition string `json:"definition"`
+	Stored     string `json:"stored"` // its type in the target
+}
+
+// loggedOptions are those that decide whether a value is good. How a file is
+// laid out and encoded is detected anew, since a fix can change it.
+var loggedOptions = []string{"decimal", "date_order", "leading_zeros", "null", "trim", "width"}
+
+func (l *loader) log(about *vtab.Description, t *vtab.Tally, refused int64) error {
+	columns := make([]loggedColumn, len(l.layout.columns))
+	for i, definition := range l.layout.columns {
+		columns[i] = loggedColumn{l.layout.names[i], definition, l.target.column(l.layout.names[i]).declared}
+	}
+	options := vtab.Definition{}
+	for _, option := range loggedOptions {
+		options = options.Set(option, about.Spelled[option]...)
+	}
+	if about.Header != nil { // without one, the order of fields would be assumed
+		options["header"] = []string{"yes"}
+	}
+	created, rejected := int64(0), t.Bad+refused
+	if l.layout.created {
+		created = 1
+	}
+	return l.session.Exec("INSERT INTO main."+logTable+
+		"(target, file, loaded_at, lines, rows, loaded, rejected, repaired, columns, constraints, options, created) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		bridge.String(l.target.name), bridge.String(about.Files[0]), l.time,
+		bridge.Int(t.Lines()), bridge.Int(t.Rows), bridge.Int(t.Rows-rejected), bridge.Int(rejected), bridge.Int(t.Repaired),
+		jsonValue(columns), jsonValue(append([]string{}, l.layout.constraints...)), jsonValue(options), bridge.Int(created))
+}
+
+func jsonValue[T []loggedColumn | []string | vtab.Definition](value T) bridge.Value {
+	text, _ := json.Marshal(value) // strings always encode
+	return bridge.Value{Kind: bridge.Text, Bytes: text}
+}
+
+// recall finds the columns for a table that exists: those of its last load, if
+// it still has them, and its own for the rest.
+func (l *loader) recall() error {
+	y := &layout{}
+	var logged []loggedColumn
+	log, err := l.readTarget(logTable)
+	if err == nil && log.sql != "" {
+		err = l.session.Each("SELECT columns, constraints, options, created FROM main."+logTable+" WHERE target = ? ORDER BY id DESC LIMIT 1",
+			[]bridge.Value{bridge.String(l.target.name)}, func(row []bridge.Value) error {
+				y.created = row[3].Int() != 0
+				return errors.Join(json.Unmarshal(row[0].Bytes, &logged), json.Unmarshal(row[1].Bytes, &y.constraints), json.Unmarshal(row[2].Bytes, &y.options))
+			})
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", logTable, err)
+	}
+	kept := slices.DeleteFunc(slices.Clone(logged), func(c loggedColumn) bool {
+		stored := l.target.column(c.Name)
+		return stored == nil || stored.declared != c.Stored
+	})
+	if len(kept) < len(logged) { // the table has been altered
+		y.constraints = nil
+	}
+	y.created = y.created && len(kept) == len(logged) && len(kept) == len(l.target.columns)
+	retyped := l.Replace && y.created && (l.options.Get("types") != "" || l.options.Get("infer") != "")
+	if l.options.Get("schema") != "" || retyped {
+		l.layout = &layout{fresh: true, created: y.created}
+		return nil
+	}
+	for _, c := range kept {
+		y.names, y.columns = append(y.names, c.Name), append(y.columns, c.Definition)
+	}
+	for _, c := range l.target.columns {
+		if !slices.ContainsFunc(kept, func(k loggedColumn) bool { return l.target.column(k.Name).name == c.name }) && !slices.Contains(vtab.HiddenColumns(), c.name) {
+			y.names, y.columns = append(y.names, c.name), append(y.columns, c.definition())
+		}
+	}
+	l.layout = y
+	return nil
+}

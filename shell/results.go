@@ -1,0 +1,57 @@
+package shell
+
+import (
+	"cmp"
+	"io"
+
+	"github.com/flatsift/flatsift/shell/internal/render"
+)
+
+const defaultMaxRows = 40
+
+func (s *Shell) destination() io.Writer {
+	if file := cmp.Or(s.once, s.output); file != nil {
+		return file
+	}
+	return s.stdout
+}
+
+func (s *Shell) onScreen() bool { return s.once == nil && s.output == nil && s.stdout.terminal }
+
+// results returns where the next result goes, and how it is to look there.
+func (s *Shell) results() (io.Writer, render.Options) {
+	options := s.render
+	if !s.onScreen() {
+		options.Format = cmp.Or(options.Format, render.CSV)
+		return s.destination(), options
+	}
+	options.Format = cmp.Or(options.Format, render.Table)
+	if options.Format != render.Table {
+		return guarded{s.stdout}, options
+	}
+	options.Width, options.Color = s.stdout.width(), s.stdout.color
+	return s.stdout, options
+}
+
+// print writes text that is a result.
+func (s *Shell) print(text string) error {
+	_, err := io.WriteString(s.destination(), text)
+	return err
+}
+
+// screen returns the width and the colouring for text that print writes.
+func (s *Shell) screen() (width int, color bool) {
+	if !s.onScreen() {
+		return 100, false
+	}
+	return s.stdout.width(), s.stdout.color
+}
+
+// safe returns lines of users' text as print may write them: escaped for a
+// terminal, and exact anywhere else.
+func (s *Shell) safe(text string) string {
+	if !s.onScreen() {
+		return text
+	}
+	return string(render.AppendVisible(nil, []byte(text), "\n\t"))
+}

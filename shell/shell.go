@@ -1,0 +1,120 @@
+// Package shell runs SQL over flatfile tables for a person: statements and
+// scripts, the interactive shell and its dot commands, and load, check and sniff.
+//
+// It serves the flatsift command, and may change in any release.
+package shell
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/flatsift/flatsift/shell/internal/render"
+	"github.com/flatsift/flatsift/vtab"
+)
+
+// ErrBadRows says that load or check finished, and that some rows were bad.
+var ErrBadRows = errors.New("some rows were bad")
+
+// Config is what the command line says about a shell.
+type Config struct {
+	Database string // "" for one in memory
+	Format   string // "" for the default
+	Output   string // "" for standard output
+	NoHeader bool
+	Table    TableFlags // for each file that becomes a table
+}
+
+// Shell is a connection, and the settings by which its results are shown.
+type Shell struct {
+	session  *vtab.Session
+	database string
+	created  bool // the database file did not exist before
+	defaults vtab.Definition
+	reserved []string // files besides the sources that output may not replace
+
+	stdout, stderr *console
+	render         render.Options // with no Format until one is chosen
+	output, once   *outputFile    // where results go, if not to stdout
+	timer          bool
+
+	interactive bool
+	activity    activity
+	noted       map[string]bool // the tables whose notes were shown
+	depth       int             // of .read
+	scratch     int             // tables made by withTable
+}
+
+// Formats lists the output formats.
+func Formats() []string { return render.Formats }
+
+// Run opens a shell, gives it to use, and closes it. Output goes to its file
+// only if use succeeds.
+func Run(c Config, use func(*Shell) error) (err error) {
+	s := &Shell{database: c.Database, noted: map[string]bool{}, render: render.Options{NoHeader: c.NoHeader, MaxRows: defaultMaxRows}}
+	s.stdout, s.stderr = newConsole(os.Stdout, &s.activity), newConsole(os.Stderr, &s.activity)
+	if c.Format != "" {
+		if s.render.Format, err = render.ParseFormat(c.Format); err != nil {
+			return err
+		}
+	}
+	if s.defaults, err = s.definitionOf(&c.Table); err != nil {
+		return err
+	}
+	if err := s.open(); err != nil {
+		return err
+	}
+	defer func() { s.close(err) }()
+	defer s.trapSignals()()
+	if c.Output != "" {
+		if s.output, err = s.createOutput(c.Output); err != nil {
+			return err
+		}
+	}
+	if err = use(s); errors.Is(err, errQuit) {
+		err = nil
+	}
+	if err == nil || errors.Is(err, ErrBadRows) {
+		return cmp.Or(s.finishOutput(&s.once), s.finishOutput(&s.output), err)
+	}
+	return err
+}
+
+func (s *Shell) open() (err error) {
+	if s.database != "" {
+		_, err := os.Lstat(s.database)
+		s.created, s.reserved = errors.Is(err, fs.ErrNotExist), append(s.reserved, s.database)
+	}
+	if s.session, err = vtab.OpenSession(cmp.Or(s.database, ":memory:"), os.Stdin); err != nil {
+		return fmt.Errorf("%s: %w", s.database, err)
+	}
+	// The second statement finds a file that is no database now, while it can be named.
+	if err := cmp.Or(s.session.Exec("PRAGMA busy_timeout = 3000"), s.session.Exec("PRAGMA schema_version")); err != nil {
+		s.session.Close()
+		return fmt.Errorf("%s: %w", s.database, err)
+	}
+	return nil
+}
+
+func (s *Shell) close(failure error) {
+	s.once.discard()
+	s.output.discard()
+	s.session.Close()
+	if info, err := os.Stat(s.database); s.created && failure != nil && err == nil && info.Size() == 0 {
+		_ = os.Remove(s.database) // an empty file is no loss if it stays
+	}
+}
+
+// Complain writes an error to standard error.
+func Complain(err error) { newConsole(os.Stderr, &activity{}).complain(err) }
+
+// plainName returns a name as a person would write it in SQL.
+func plainName(name string) string {
+	if identifier.MatchString(name) && !keywords()[strings.ToUpper(name)] {
+		return name
+	}
+	return vtab.Name(name)
+}

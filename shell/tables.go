@@ -1,0 +1,181 @@
+package shell
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/flatsift/flatsift/shell/internal/render"
+	"github.com/flatsift/flatsift/vtab"
+	"github.com/flatsift/flatsift/vtab/bridge"
+)
+
+// fileArgument is FILE or NAME=FILE.
+type fileArgument struct {
+	table, file string
+	named       bool
+}
+
+var namedFile = regexp.MustCompile(`(?s)^([^=/\\.*?]+)=(.+)$`)
+
+func parseFileArgument(argument string) fileArgument {
+	_, missing := os.Stat(argument)
+	if match := namedFile.FindStringSubmatch(argument); match != nil && missing != nil {
+		return fileArgument{match[1], match[2], true}
+	}
+	table := vtab.Stem(strings.TrimRight(argument, `/\`))
+	if argument == "-" {
+		table = "stdin"
+	} else if wild := strings.IndexAny(table, "*?[{"); wild >= 0 && missing != nil {
+		table = cmp.Or(strings.TrimRight(table[:wild], "-_. "), "files")
+	}
+	return fileArgument{table: table, file: argument}
+}
+
+// oneTable returns the name and the definition of a table over all the files.
+func oneTable(arguments []string, d vtab.Definition) (string, vtab.Definition, error) {
+	arguments = slices.Concat(d["filename"], arguments)
+	if len(arguments) == 0 {
+		if _, given := d["data"]; !given {
+			return "", nil, errors.New("no file is given")
+		}
+		return "data", d, nil
+	}
+	var files []string
+	for _, argument := range arguments {
+		files = append(files, parseFileArgument(argument).file)
+	}
+	return parseFileArgument(arguments[0]).table, d.Set("filename", files...), nil
+}
+
+// Add makes each FILE or NAME=FILE a temporary table. Files that are given the
+// same NAME are one table.
+func (s *Shell) Add(arguments []string) error {
+	return s.busy(func() error {
+		_, err := s.add(arguments, s.defaults)
+		return err
+	})
+}
+
+func (s *Shell) add(arguments []string, d vtab.Definition) (tables []string, err error) {
+	if _, given := d["data"]; given && len(arguments) == 0 {
+		return []string{"data"}, s.create("data", d)
+	}
+	files := map[string][]string{}
+	for _, argument := range slices.Concat(d["filename"], arguments) {
+		a := parseFileArgument(argument)
+		key := strings.ToLower(a.table)
+		if files[key] == nil {
+			tables = append(tables, a.table)
+		} else if !a.named {
+			return nil, fmt.Errorf("%s and %s would both be the table %s; name them, as in NAME=FILE", files[key][0], a.file, plainName(a.table))
+		}
+		files[key] = append(files[key], a.file)
+	}
+	for _, table := range tables {
+		if err := s.create(table, d.Set("filename", files[strings.ToLower(table)]...)); err != nil {
+			return nil, err
+		}
+	}
+	return tables, nil
+}
+
+// create makes a temporary table, whose files no output may then replace.
+func (s *Shell) create(table string, d vtab.Definition) error {
+	if err := s.session.Create(table, d); err != nil {
+		return err
+	}
+	delete(s.noted, table)
+	files, err := s.session.Expand(d["filename"])
+	s.reserved = append(s.reserved, files...)
+	if err == nil && s.output != nil {
+		return s.refuseToReplace(s.output.name) // now, not after the work
+	}
+	return err
+}
+
+// withTable lends a temporary table under a name that nothing else has.
+func (s *Shell) withTable(d vtab.Definition, use func(table string, about *vtab.Description) error) error {
+	s.scratch++
+	table := fmt.Sprint("flatsift source ", s.scratch)
+	if err := s.session.Create(table, d); err != nil {
+		return err
+	}
+	about, err := s.session.Describe(table)
+	if err == nil {
+		err = use(table, about)
+	}
+	s.session.TakeReads()
+	return cmp.Or(err, s.session.Exec("DROP TABLE IF EXISTS temp."+vtab.Name(table)))
+}
+
+// addNamedFile makes a table of the file in FROM 'file', if that is what a
+// statement's error is about.
+func (s *Shell) addNamedFile(sql string, failure error) (added bool, err error) {
+	name, missing := strings.CutPrefix(failure.Error(), "no such table: ")
+	// Only the user's own text names a file, not a view that came with a database.
+	if !missing || !strings.Contains(sql, "'"+strings.ReplaceAll(name, "'", "''")+"'") && !strings.Contains(sql, vtab.Name(name)) {
+		return false, failure
+	}
+	if _, err := s.session.Expand([]string{name}); err != nil {
+		if strings.ContainsAny(name, "./") {
+			return false, fmt.Errorf("no such table or file: %w", err)
+		}
+		return false, failure
+	}
+	err = s.create(name, s.defaults.Set("data").Set("filename", name))
+	return err == nil, err
+}
+
+// notice tells of what a statement read and did not ask about.
+func (s *Shell) notice(reads []vtab.Read) {
+	explained := slices.ContainsFunc(reads, func(r vtab.Read) bool { return r.Explained })
+	for _, read := range reads {
+		s.showNotes(read.Table)
+		if read.Bad > 0 && !explained {
+			s.stderr.say(render.Yellow, fmt.Sprintf("note: read %s in %s; see them with: %s",
+				render.Count(read.Bad, "bad row"), render.Visible(read.Table), render.Visible(badRowsQuery(read.Table))))
+		}
+	}
+}
+
+func badRowsQuery(table string) string {
+	return "SELECT _line, _error, _raw FROM " + plainName(table) + " WHERE _error IS NOT NULL;"
+}
+
+func (s *Shell) showNotes(table string) {
+	for _, note := range s.session.Notes(table) {
+		if !s.noted[table] {
+			s.stderr.say(render.Yellow, "note: "+render.Visible(table+": "+note))
+		}
+	}
+	s.noted[table] = true
+}
+
+// strings returns the first column of a query.
+func (s *Shell) strings(sql string, arguments ...bridge.Value) (column []string, err error) {
+	err = s.session.Each(sql, arguments, func(row []bridge.Value) error {
+		column = append(column, row[0].String())
+		return nil
+	})
+	return column, err
+}
+
+// number returns the one value of a query, or 0 if it has no row.
+func (s *Shell) number(sql string, arguments ...bridge.Value) (n int64, err error) {
+	err = s.session.Each(sql, arguments, func(row []bridge.Value) error {
+		n = row[0].Int()
+		return nil
+	})
+	return n, err
+}
+
+const everyObject = `(SELECT type, name, tbl_name, sql FROM temp.sqlite_schema UNION ALL SELECT type, name, tbl_name, sql FROM main.sqlite_schema)`
+
+func (s *Shell) tableNames(like string) ([]string, error) {
+	return s.strings(`SELECT DISTINCT name FROM `+everyObject+` WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' AND name LIKE ?`, bridge.String(like))
+}

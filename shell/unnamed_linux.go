@@ -1,0 +1,21 @@
+package shell
+
+import (
+	"fmt"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// createUnnamed returns a file in a folder that has no name until giveName, so
+// that not even a kill leaves it behind.
+func createUnnamed(folder string) (*os.File, error) {
+	if _, err := os.Stat("/proc/self/fd"); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(folder, os.O_WRONLY|unix.O_TMPFILE, 0o666)
+}
+
+func giveName(file *os.File, name string) error {
+	return unix.Linkat(unix.AT_FDCWD, fmt.Sprint("/proc/self/fd/", file.Fd()), unix.AT_FDCWD, name, unix.AT_SYMLINK_FOLLOW)
+}

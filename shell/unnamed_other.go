@@ -1,0 +1,14 @@
+//go:build !linux
+
+package shell
+
+import (
+	"errors"
+	"os"
+)
+
+// Only Linux has files without a name that can be given one.
+
+func createUnnamed(string) (*os.File, error) { return nil, errors.ErrUnsupported }
+
+func giveName(*os.File, string) error { return errors.ErrUnsupported }
