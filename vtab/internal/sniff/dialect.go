@@ -8,7 +8,6 @@ import (
 
 	"github.com/flatsift/flatsift/vtab/internal/judge"
 	"github.com/flatsift/flatsift/vtab/internal/split"
-	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
 // candidate is a delimiter that detection tries, with how likely it is beforehand.
@@ -18,17 +17,16 @@ type candidate struct {
 }
 
 const (
-	commonPrior = 1.0
-	rarePrior   = 0.8
-	textPrior   = 0.5 // these stand in ordinary text, so they need values between them
-	// singleScore is what a delimiter must beat, or the file has one column.
-	singleScore = 0.25
+	tellingPrior = 1.05 // these hardly occur but as delimiters
+	commonPrior  = 1.0
+	rarePrior    = 0.8
+	textPrior    = 0.5 // these stand in ordinary text, so they need values between them
 )
 
 var candidates = []candidate{
-	{",", commonPrior}, {";", commonPrior}, {"\t", commonPrior + 0.05}, {"|", commonPrior},
-	{"+|", commonPrior}, {"|~|", commonPrior}, {"~|~", commonPrior}, {"||", commonPrior},
-	{"\x01", commonPrior}, {"\x1f", commonPrior}, {"~", rarePrior}, {"^", rarePrior}, {"¦", rarePrior}, {"§", rarePrior},
+	{",", commonPrior}, {";", commonPrior}, {"\t", tellingPrior}, {"|", commonPrior},
+	{"+|", tellingPrior}, {"|~|", tellingPrior}, {"~|~", tellingPrior}, {"||", commonPrior},
+	{"\x01", tellingPrior}, {"\x1f", tellingPrior}, {"~", rarePrior}, {"^", rarePrior}, {"¦", rarePrior}, {"§", rarePrior},
 	{":", textPrior}, {"#", textPrior}, {" ", textPrior},
 }
 
@@ -188,118 +186,4 @@ func (v *view) quotesBetterThan(other *view) bool {
 	}
 	gain := v.regular(v.fields) - other.regular(other.fields)
 	return quoting(v) > quoting(other) && (gain > 0 || 2*quoting(v) >= len(v.records)-1 && 2*v.regular(v.fields) > len(v.records))
-}
-
-// score says how much the view looks like a table, from about 0 to about 1: how
-// many records agree on their length, and how clean their cells are.
-func (v *view) score(c candidate) float64 {
-	table := v.records[v.start:]
-	fields := commonLength(table, 2)
-	regular := v.regular(fields)
-	single := 0.0
-	if c.delimiter == "," {
-		single = singleScore
-	} else if c.delimiter == ";" && v.isColumnOfDecimals() {
-		single = 2 * commonPrior
-	}
-	if regular == 0 {
-		return single
-	}
-	var cells, clean, values, empty float64
-	for _, r := range table {
-		for _, cell := range r.cells {
-			if r.broken || r.length != fields {
-				break
-			}
-			cells++
-			switch {
-			case len(cell.bytes) == 0:
-				clean++
-				empty++
-			case cell.quoted || isValue(cell):
-				clean++
-				values++
-			case isPlain(cell.bytes, v.dialect):
-				clean += 0.9
-			}
-		}
-	}
-	share := float64(regular) / float64(len(table))
-	if c.prior <= textPrior && (share < 0.8 || values == 0 || len(table) < 2 || table[0].length != fields && len(table) < 20 || v.isColumnOfValues()) {
-		return 0
-	}
-	// Of a doubled delimiter, the single one leaves every other field empty.
-	return max(single, c.prior*share*(0.2+0.8*clean/cells)*(1-0.2/float64(fields))*(1-0.3*empty/cells))
-}
-
-// isPlain reports whether an unquoted cell shows no sign of a wrong split.
-func isPlain(cell []byte, d *split.Dialect) bool {
-	for i, c := range cell {
-		last := i == len(cell)-1
-		switch c {
-		case '\t', '|', 1, 0x1f:
-			return false
-		case ',', ';':
-			if last || cell[i+1] != ' ' {
-				return false
-			}
-		case '"':
-			if i == 0 || last && bytes.Count(cell, []byte(`"`)) == 1 && !isDigit(cell[i-1]) {
-				return false
-			}
-		case '+', '~':
-			if last && d.Delimiter == "|" {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-// isColumnOfValues reports whether each line but the first is one value, such as 12:30.
-func (v *view) isColumnOfValues() bool {
-	return len(v.records) > 1 && !slices.ContainsFunc(v.records[1:], func(r record) bool { return !isValue(text{bytes: v.head[r.start:r.end]}) })
-}
-
-// isColumnOfDecimals reports whether the file is one name above numbers with commas.
-func (v *view) isColumnOfDecimals() bool {
-	if !v.isColumnOfValues() || len(v.Columns) > 1 {
-		return false
-	}
-	first := v.head[v.records[0].start:v.records[0].end]
-	declared := len(v.Columns) == 1 && v.Columns[0].Class != value.Text && v.Columns[0].Field == 0 && isValue(text{bytes: first})
-	return bytes.Contains(v.head, []byte(",")) && (declared || !bytes.Contains(first, []byte(",")))
-}
-
-// agreement says how well the declared columns fit the view. It outweighs the score.
-func (v *view) agreement() float64 {
-	if len(v.Columns) == 0 || v.fields == 1 {
-		return 0
-	}
-	header, named := v.declaredHeader(), 0.0
-	if header != noHeader {
-		named = float64(v.wantedNames().count(v.names(header))) / float64(len(v.Columns))
-	}
-	form := judge.Form{Dialects: []*split.Dialect{v.dialect}, Mark: value.EitherMark}
-	v.describe(&form, header)
-	layout, err := judge.NewLayout(v.Schema, form)
-	if err != nil {
-		return 2 * named
-	}
-	reader := v.reader(layout)
-	fitting := 0.0
-	for _, r := range v.records[header+1:] {
-		if row := reader.Judge(r.start, r.end); row.Good() {
-			fitting++
-		} else if row.Shaped() {
-			fitting += 0.5
-		}
-	}
-	return 2*named + 2*fitting/float64(len(v.records))
-}
-
-func (v *view) reader(layout *judge.Layout) *judge.Reader {
-	return &judge.Reader{Layout: layout, Text: judge.Text{Data: v.head, Final: true, Clean: true}}
 }

@@ -1,0 +1,150 @@
+package sniff
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/split"
+	"github.com/flatsift/flatsift/vtab/internal/value"
+)
+
+// singleScore is what a delimiter must beat, or the file has one column.
+const singleScore = 0.2
+
+// score says how much the view looks like a table, from about 0 to about 1: how
+// many records agree on their length, and how clean their cells are.
+func (v *view) score(c candidate) float64 {
+	floor := 0.0
+	if c.delimiter == "," {
+		floor = singleScore
+	} else if c.delimiter == ";" && v.isColumnOfDecimals() {
+		return 2 * commonPrior
+	}
+	table := v.records[v.start:]
+	fields := commonLength(table, 2)
+	count := v.countCells(table, fields)
+	if count.cells == 0 {
+		return floor
+	}
+	share := count.regular / float64(len(table))
+	switch {
+	case c.prior > commonPrior: // lines without it are more likely to be pieces of a field than rows
+		share = count.regular / (float64(len(table)) - 0.9*count.single)
+	case c.prior > textPrior:
+	case count.quoting > 0.8*float64(len(table)): // quotes that open and close at it outweigh ragged rows
+		share = 1
+	case share < 0.8 || count.values == 0 || len(table) < 2 || table[0].length != fields && len(table) < 20 || v.isColumnOfValues():
+		return 0
+	}
+	agreement := share * (1 + share) / 2
+	cleanliness := 0.4 + 0.6*count.clean/count.cells
+	// Of a doubled delimiter, the single one leaves every other field empty.
+	fullness := (1 - 0.2/float64(fields)) * (1 - 0.3*count.empty/count.cells)
+	return max(floor, c.prior*agreement*cleanliness*fullness)
+}
+
+type cellCount struct {
+	regular, single, quoting    float64 // records
+	cells, clean, values, empty float64 // cells of the regular ones
+}
+
+func (v *view) countCells(table []record, fields int) (n cellCount) {
+	for _, r := range table {
+		if r.length == 1 {
+			n.single++
+		} else if !r.broken && slices.ContainsFunc(r.cells, func(c text) bool { return c.quoted }) &&
+			!slices.ContainsFunc(r.cells, func(c text) bool { return !c.quoted && !isPlain(c.bytes, v.dialect) }) {
+			n.quoting++
+		}
+		if r.broken || r.length != fields {
+			continue
+		}
+		n.regular++
+		for _, cell := range r.cells {
+			switch n.cells++; {
+			case len(cell.bytes) == 0:
+				n.clean++
+				n.empty++
+			case cell.quoted || isValue(cell):
+				n.clean++
+				n.values++
+			case isPlain(cell.bytes, v.dialect):
+				n.clean += 0.9
+			}
+		}
+	}
+	return n
+}
+
+// isPlain reports whether an unquoted cell shows no sign of a wrong split.
+func isPlain(cell []byte, d *split.Dialect) bool {
+	for i, c := range cell {
+		last := i == len(cell)-1
+		switch c {
+		case '\t', '|', 1, 0x1f:
+			return false
+		case ',', ';':
+			if last || cell[i+1] != ' ' && (c == ';' || i == 0 || !isDigit(cell[i-1]) || !isDigit(cell[i+1]) || bytes.Count(cell, []byte(",")) > 1) {
+				return false
+			}
+		case '"':
+			if i == 0 || last && bytes.Count(cell, []byte(`"`)) == 1 && !isDigit(cell[i-1]) {
+				return false
+			}
+		case '+', '~':
+			if last && d.Delimiter == "|" {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// isColumnOfValues reports whether each line but the first is one value, such as 12:30.
+func (v *view) isColumnOfValues() bool {
+	return len(v.records) > 1 && !slices.ContainsFunc(v.records[1:], func(r record) bool { return !isValue(text{bytes: v.head[r.start:r.end]}) })
+}
+
+// isColumnOfDecimals reports whether the file is one name above numbers with commas.
+func (v *view) isColumnOfDecimals() bool {
+	if !v.isColumnOfValues() || len(v.Columns) > 1 {
+		return false
+	}
+	first := v.head[v.records[0].start:v.records[0].end]
+	declared := len(v.Columns) == 1 && v.Columns[0].Class != value.Text && v.Columns[0].Field == 0 && isValue(text{bytes: first})
+	return bytes.Contains(v.head, []byte(",")) && (declared || !bytes.Contains(first, []byte(",")))
+}
+
+// agreement says how well the declared columns fit the view. It outweighs the score.
+func (v *view) agreement() float64 {
+	if len(v.Columns) == 0 || v.fields == 1 {
+		return 0
+	}
+	header, named := v.declaredHeader(), 0.0
+	if header != noHeader {
+		named = float64(v.wantedNames().count(v.names(header))) / float64(len(v.Columns))
+	}
+	form := judge.Form{Dialects: []*split.Dialect{v.dialect}, Mark: value.EitherMark}
+	v.describe(&form, header)
+	layout, err := judge.NewLayout(v.Schema, form)
+	if err != nil {
+		return 2 * named
+	}
+	reader := v.reader(layout)
+	fitting := 0.0
+	for _, r := range v.records[header+1:] {
+		if row := reader.Judge(r.start, r.end); row.Good() {
+			fitting++
+		} else if row.Shaped() {
+			fitting += 0.5
+		}
+	}
+	return 2*named + 2*fitting/float64(len(v.records))
+}
+
+func (v *view) reader(layout *judge.Layout) *judge.Reader {
+	return &judge.Reader{Layout: layout, Text: judge.Text{Data: v.head, Final: true, Clean: true}}
+}
