@@ -47,7 +47,7 @@ func (f *Files) Expand(patterns []string) ([]string, error) {
 			return nil, named(pattern, err)
 		}
 		var matches []string
-		options := []doublestar.GlobOption{doublestar.WithFilesOnly(), doublestar.WithFailOnIOErrors(), doublestar.WithNoHidden()}
+		options := []doublestar.GlobOption{doublestar.WithFilesOnly(), doublestar.WithFailOnIOErrors(), doublestar.WithNoHidden(), doublestar.WithNoFollow()}
 		if f.FS == nil {
 			matches, err = doublestar.FilepathGlob(pattern, options...)
 		} else {

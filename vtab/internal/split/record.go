@@ -109,10 +109,10 @@ func (d *Dialect) closeField(r *Record, data []byte, opener int, separator strin
 // Closer returns the offset of the first quote in data[at:limit] that is neither
 // doubled nor escaped, or -1.
 func (d *Dialect) Closer(data []byte, at, limit int) int {
-	for {
+	for at < limit {
 		i := bytes.IndexByte(data[at:limit], d.Quote)
 		if i < 0 {
-			return -1
+			break
 		}
 		switch quote := at + i; {
 		case d.escaped(data, at, quote):
@@ -123,6 +123,7 @@ func (d *Dialect) Closer(data []byte, at, limit int) int {
 			return quote
 		}
 	}
+	return -1
 }
 
 // AfterCloser reports whether a field can end with the quote at closer, and where.

@@ -1,0 +1,184 @@
+package value
+
+import (
+	"fmt"
+	"math/big"
+	"math/rand/v2"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/flatsift/flatsift/vtab/internal/cell"
+)
+
+func show(v cell.Value) string {
+	switch v.Kind {
+	case cell.Integer:
+		return fmt.Sprint(v.Int())
+	case cell.Real:
+		return strconv.FormatFloat(v.Real(), 'g', -1, 64) + "r"
+	default:
+		return v.String()
+	}
+}
+
+func of(class Class) Parser { return Parser{Type: Type{Class: class}, Mark: Point} }
+
+func formatted(class Class, layout string) Parser {
+	format, err := NewFormat(layout, class)
+	if err != nil {
+		panic(err)
+	}
+	return Parser{Type: Type{Class: class, Format: format}}
+}
+
+type (
+	good map[string]string
+	bad  map[string]Fault
+)
+
+var cases = []struct {
+	parser Parser
+	good   good
+	bad    bad
+}{
+	{of(Integer),
+		good{"+7": "7", "007": "7", "12.00": "12", "-9223372036854775808": "-9223372036854775808", "1,234,567": "1234567", "12,34,567": "1234567",
+			"1 234": "1234", "1'234": "1234", "−5": "-5", "-0": "0"},
+		bad{"9223372036854775808": OutOfRange, "1.5": Malformed, "0x10": Malformed, "1_0": Malformed, "1.23457E+11": Malformed, "-": Malformed,
+			"1,23": ContraryMark, "1,2345,678": Malformed, "1,234 567": Malformed, "١٢": Malformed}},
+	{Parser{Type: Type{Class: Integer}, RejectZeros: true}, good{"0": "0", "10": "10", "1.000": "1"}, bad{"007": LeadingZero, "-01": LeadingZero, "1,000": UnsettledMark}},
+	{of(Real),
+		good{"1e3": "1000r", "-.5": "-0.5r", "5.": "5r", "-0.0": "0r", "0.30000000000000004": "0.30000000000000004r", "1,234.5": "1234.5r"},
+		bad{"NaN": Malformed, "Inf": Malformed, "0x1p-2": Malformed, "1e999": OutOfRange, "1e-999": OutOfRange, ".": Malformed, "1e": Malformed,
+			"9007199254740993": Inexact, "87,25": ContraryMark}},
+	{Parser{Type: Type{Class: Real}, Mark: Comma}, good{"1.234,5": "1234.5r", "1.250": "1250r", "0,5": "0.5r"}, bad{"87.25": ContraryMark}},
+	{Parser{Type: Type{Class: Real}, Mark: EitherMark}, good{"87,25": "87.25r", "87.25": "87.25r", "0.125": "0.125r"}, bad{"1.250": UnsettledMark, "1,250": UnsettledMark}},
+	{Parser{Type: Type{Class: Decimal, Size: 5, Scale: 2}}, good{"999.99": "999.99r", "1.500": "1.5r", "12.00": "12", "0001": "1"}, bad{"1000": OutOfRange, "1.234": OutOfRange}},
+	{of(Decimal), good{"1e2": "100"}, bad{"12345678901234567890.12": Inexact}},
+	{of(Money),
+		good{"$5": "5", "-$76.50": "-76.5r", "$-1": "-1", "($85.25)": "-85.25r", "5-": "-5", "- $21.59": "-21.59r", "1,234.50 EUR": "1234.5r", "R$ 3": "3", "$.5": "0.5r", "Rs.5": "5"},
+		bad{"$": Malformed, "$5€": Malformed, "(5": Malformed, "(-5)": Malformed, "--5": Malformed, "5 CR": Malformed, "ABC5": Malformed, ")5(": Malformed}},
+	{of(Boolean), good{"TRUE": "1", "n": "0", "yEs": "1", "0": "0"}, bad{"2": Malformed, "maybe": Malformed, "truely": Malformed}},
+	{Parser{Type: Type{Class: Text, Size: 3}}, good{"äöü": "äöü"}, bad{"abcd": TooLong}},
+	{of(Date),
+		good{"2024-02-29": "2024-02-29", "2024/1/5": "2024-01-05", "31.01.2024": "2024-01-31", "1/31/2024": "2024-01-31", "5/5/2024": "2024-05-05",
+			"31 Jan 2024": "2024-01-31", "3-SEP-2024": "2024-09-03", "January 31, 2024": "2024-01-31", "2024-01-31 00:00:00.000": "2024-01-31"},
+		bad{"2023-02-29": Malformed, "1900-02-29": Malformed, "0000-01-01": Malformed, "2024-13-01": Malformed, "01/02/2024": UnsettledOrder,
+			"25.08.23": ShortYear, "2024-01-31 10:00": Inexact, "2024-01/31": Malformed}},
+	{Parser{Type: Type{Class: Date}, Order: DayFirst}, good{"01/02/2024": "2024-02-01"}, bad{"1/31/2024": ContraryOrder, "31/02/2024": Malformed}},
+	{Parser{Type: Type{Class: Date}, Order: MonthFirst}, good{"01/02/2024": "2024-01-02"}, bad{"31/01/2024": ContraryOrder}},
+	{of(DateTime),
+		good{"2024-01-31T23:30:00-02:00": "2024-02-01 01:30:00", "2024-01-31 10:00:00.120": "2024-01-31 10:00:00.12", "2024-01-31": "2024-01-31 00:00:00",
+			"1/31/2024 12:05 AM": "2024-01-31 00:05:00", "2024-01-31T10:00:00Z": "2024-01-31 10:00:00", "2024-01-31 10:00:00+05": "2024-01-31 05:00:00"},
+		bad{"2024-01-31 24:00:00": Malformed, "2024-01-31 10:00:60": Malformed, "2024-01-31 10:00:00 EST": Malformed, "2024-01-31 10:00:00.": Malformed}},
+	{of(Time), good{"1:05 pm": "13:05:00", "13:05:00.50": "13:05:00.5"}, bad{"13:05 PM": Malformed, "1305": Malformed}},
+	{formatted(Date, "%d/%m/%Y"), good{"2/11/2009": "2009-11-02"}, bad{"31/02/2009": Malformed, "2009-11-02": Malformed}},
+	{formatted(Date, "%Y%m%d"), good{"20241101": "2024-11-01"}, bad{"2024111": Malformed}},
+	{formatted(Date, "%d-%b-%y"), good{"09-Nov-68": "2068-11-09", "9-nov-69": "1969-11-09"}, nil},
+	{formatted(Date, "%Y-%j"), good{"2024-366": "2024-12-31"}, bad{"2023-366": Malformed}},
+	{formatted(DateTime, "%a %e %B %Y %r %z"), good{"Wed 31 January 2024 01:02:03 PM +0100": "2024-01-31 12:02:03"}, nil},
+	{formatted(DateTime, "%s"), good{"86400": "1970-01-02 00:00:00"}, bad{"1e3": Malformed}},
+}
+
+func TestParse(t *testing.T) {
+	for _, c := range cases {
+		for text, want := range c.good {
+			if v, fault := c.parser.Parse([]byte(text), new([]byte)); fault != OK || show(v) != want {
+				t.Errorf("%v %q: got %s, fault %d; want %s", c.parser.Class, text, show(v), fault, want)
+			}
+		}
+		for text, want := range c.bad {
+			if v, fault := c.parser.Parse([]byte(text), new([]byte)); fault != want {
+				t.Errorf("%v %q: got %s, fault %d; want fault %d", c.parser.Class, text, show(v), fault, want)
+			}
+		}
+	}
+}
+
+func TestFormatsThatCannotWork(t *testing.T) {
+	for _, layout := range []string{"dd/mm/yyyy", "%d/%m", "%Y-%m-%d %Q", "%Y-%m-%d %I:%M", "%Y-%m-%"} {
+		if _, err := NewFormat(layout, DateTime); err == nil {
+			t.Errorf("%q was accepted", layout)
+		}
+	}
+}
+
+var (
+	plainNumber = regexp.MustCompile(`^-?[0-9]{1,40}(\.[0-9]{1,40})?$`)
+	isoSpelling = regexp.MustCompile(`^[0-9]{4}-[0-9]{2}-[0-9]{2}$`)
+)
+
+// checkValue holds Sweep to Parse, and Parse to the standard library.
+func checkValue(t *testing.T, p Parser, text string) {
+	t.Helper()
+	if text == "" || strings.Trim(text, " ") != text {
+		return
+	}
+	want, fault := p.Parse([]byte(text), new([]byte))
+	data := []byte(text + "\n" + strings.Repeat("1", Slack))
+	block := &cell.Block{Columns: make([]cell.Vector, 1), Source: data}
+	block.Columns[0].Grow(1)
+	for _, out := range []*cell.Vector{nil, &block.Columns[0]} {
+		c := Column{Data: data, Separators: []uint32{^uint32(0), uint32(len(text))}, Refs: []Ref{{}}, Block: block, Out: out}
+		if p.Sweep(&c); len(c.Left) == 0 && (fault != OK || out != nil && show(block.Get(0, 0)) != show(want)) {
+			t.Fatalf("%+v %q: Sweep gives %s, Parse %s with fault %d", p, text, show(block.Get(0, 0)), show(want), fault)
+		}
+	}
+	if p.Class.IsNumber() && p.Mark != Comma && fault == OK && plainNumber.MatchString(text) {
+		written, _ := new(big.Rat).SetString(text)
+		read, _ := new(big.Rat).SetString(strings.TrimSuffix(show(want), "r"))
+		if nearest, _ := written.Float64(); p.Class == Real && want.Real() != nearest || p.Class != Real && written.Cmp(read) != 0 {
+			t.Fatalf("%+v %q: changed to %s", p, text, show(want))
+		}
+	}
+	if p.Class == Date && p.Format == nil && isoSpelling.MatchString(text) && text >= "0001" {
+		if _, err := time.Parse(time.DateOnly, text); (err == nil) != (fault == OK) {
+			t.Fatalf("%q: fault %d, but package time says %v", text, fault, err)
+		}
+	}
+}
+
+func TestSweepAgreesWithParse(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	digits := func(most int) string {
+		var b strings.Builder
+		for range r.IntN(most + 1) {
+			b.WriteByte("0001234567899"[r.IntN(13)])
+		}
+		return b.String()
+	}
+	for range 10_000 {
+		day := fmt.Sprintf("%04d-%02d-%02d", r.IntN(2100), r.IntN(14), r.IntN(33))
+		clock := fmt.Sprintf("%02d:%02d:%02d", r.IntN(26), r.IntN(62), r.IntN(62)) + []string{"", "Z", "." + digits(9), "." + digits(4) + "Z"}[r.IntN(4)]
+		text := []byte([]string{
+			digits(20), "-" + digits(9), digits(9) + "." + digits(4), "-" + digits(17) + "." + digits(20), digits(4) + "," + digits(4),
+			day, day + " " + clock, day + "T" + clock, clock, strings.ReplaceAll(day, "-", ""), day[8:] + "/" + day[5:7] + "/" + day[:4],
+			[]string{"true", "False", "NO", "y", "0", "yes"}[r.IntN(6)],
+		}[r.IntN(12)])
+		if len(text) > 0 && r.IntN(3) == 0 {
+			text[r.IntN(len(text))] = "\x00/:.-+ e9a\xb0\xff"[r.IntN(12)]
+		}
+		for _, c := range cases {
+			checkValue(t, c.parser, string(text))
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for i, c := range cases {
+		for text := range c.good {
+			f.Add(uint8(i), text, "")
+		}
+	}
+	f.Add(uint8(0), "2024.01.31", "%Y.%m.%d")
+	f.Fuzz(func(t *testing.T, which uint8, text, layout string) {
+		p := cases[int(which)%len(cases)].parser
+		if format, err := NewFormat(layout, Date); err == nil {
+			p = Parser{Type: Type{Class: Date, Format: format}}
+		}
+		checkValue(t, p, text)
+	})
+}

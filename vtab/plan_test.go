@@ -1,0 +1,199 @@
+package vtab_test
+
+import (
+	"database/sql"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/flatsift/flatsift/vtab/internal/plan"
+)
+
+func pick(r *rand.Rand, choices ...string) string { return choices[r.IntN(len(choices))] }
+
+var (
+	texts   = []string{"a", "A", `"a "`, "b", "B", "10", "9", "010", "2.0", "2", "1e1", `" 2"`, `""`, "", "é", "a\x00b", "A\x00c", "!", "9007199254740993"}
+	columns = []struct {
+		name, flat, stored string
+		values             []string
+	}{
+		{"k", "TEXT", "TEXT", texts},
+		{"c", "TEXT COLLATE NOCASE", "TEXT COLLATE NOCASE", texts},
+		{"p", "TEXT COLLATE RTRIM", "TEXT COLLATE RTRIM", texts},
+		{"n", "INTEGER", "INTEGER", []string{"0", "1", "2", "10", "-1", "", "x", "9007199254740992", "9007199254740993", "9223372036854775807"}},
+		{"r", "REAL", "REAL", []string{"0.0", "-0.0", "2", "2.5", "-1", "", "1e300", "9007199254740992"}},
+		{"m", "DECIMAL", "NUMERIC", []string{"2", "2.00", "2.5", "-0.5", "10", ""}},
+		{"d", "DATE", "TEXT", []string{"2019-01-01", "2021-06-30", ""}},
+	}
+	constants = []string{
+		"NULL", "0", "2", "2.0", "2.5", "10", "-1", "9007199254740993", "9007199254740992.0", "9223372036854775807", "1e300", "2020",
+		"'a'", "'A'", "'a '", "'2'", "' 2'", "'10'", "'2.5'", "''", "'!'", "'2020'", "'2021-06-30'", "x'61'", "'a' || char(0) || 'z'",
+		"CAST(2 AS TEXT)", "CAST('10' AS INTEGER)", "CAST('2' AS REAL)", "'a' COLLATE NOCASE", "'A ' COLLATE RTRIM", "'a' COLLATE BINARY",
+		"@text", "@number", "(SELECT n FROM o WHERE n = '!')", "(SELECT n FROM o WHERE n = 10)", "(SELECT x FROM o WHERE x IS 2)",
+	}
+)
+
+// twins makes the flatfile table t and an ordinary copy of it, and the ordinary
+// table o, whose columns hold values of other types than they are declared with.
+func twins(t *testing.T, rows int, setup ...string) *sql.DB {
+	t.Helper()
+	r := rand.New(rand.NewPCG(1, 1))
+	var file strings.Builder
+	for i := range rows {
+		fmt.Fprint(&file, i)
+		for _, c := range columns {
+			file.WriteString("," + pick(r, c.values...))
+		}
+		file.WriteString(pick(r, "\n", "\n", "\n", "\n", "\n", "\n\n", ",\n"))
+	}
+	flat, stored := "id INTEGER", "id INTEGER"
+	for _, c := range columns {
+		flat, stored = flat+", "+c.name+" "+c.flat, stored+", "+c.name+" "+c.stored
+	}
+	return open(t, append(setup,
+		create("t", write(t, "t.csv", file.String()), "delimiter = ',', header = no, "+flat),
+		"CREATE TABLE copy("+stored+", _error TEXT, _error_kind TEXT, _error_column TEXT, _line INTEGER)",
+		"INSERT INTO copy SELECT *, _error, _error_kind, _error_column, _line FROM t",
+		"CREATE TABLE o(k TEXT, c TEXT COLLATE NOCASE, n INTEGER, r REAL, x)",
+		"INSERT INTO o SELECT column1, column1, column1, column1, column1 FROM (VALUES (NULL), (2), (2.5), ('10'), (10), ('a'), ('A '), ('!'), (x'61'), (9007199254740993), ('2021-06-30'))",
+	)...)
+}
+
+func column(r *rand.Rand) string { return columns[r.IntN(len(columns))].name }
+
+func operator(r *rand.Rand) string {
+	return pick(r, "=", "=", "<", "<=", ">", ">=", "!=", "IS", "IS NOT")
+}
+
+func condition(r *rand.Rand) string {
+	left, constant := "a."+column(r)+pick(r, "", "", "", "", " COLLATE NOCASE", " COLLATE BINARY"), func() string { return pick(r, constants...) }
+	switch r.IntN(14) {
+	case 0:
+		return "a." + pick(r, "_error", "_error_kind", "_error_column", column(r)) + pick(r, " IS NULL", " IS NOT NULL", " = 'bad_value'", " = 'n'", " IS @null")
+	case 1, 2:
+		return left + pick(r, " IN (", " IN (", " NOT IN (") + constant() + ", " + constant() + ", " + constant() + ")"
+	case 3:
+		return left + " IN (SELECT " + pick(r, "k", "c", "n", "x", "k COLLATE NOCASE") + " FROM o)"
+	case 4:
+		return "(" + condition(r) + " OR " + condition(r) + ")"
+	case 5:
+		name := "a." + column(r)
+		return "(" + name + " = " + constant() + " OR " + name + " = " + constant() + ")"
+	case 6:
+		return left + " BETWEEN " + constant() + " AND " + constant()
+	case 7:
+		return "a." + column(r) + pick(r, " LIKE 'a%'", " GLOB '2*'", " LIKE '1_'")
+	case 8:
+		return "(a." + column(r) + ", a." + column(r) + ") " + pick(r, "= (2, 2)", "> ('a', 1)", "<= (2, 2)", "IN (SELECT k, n FROM o)", "IN (VALUES ('a', 2), (2, 'a'))")
+	case 9:
+		return constant() + " " + operator(r) + " " + left
+	}
+	return left + " " + operator(r) + " " + constant()
+}
+
+// randomQuery has $ in place of the table. A join's rows are summed, since their order is the planner's.
+func randomQuery(r *rand.Rand) string {
+	where := " WHERE " + condition(r)
+	for r.IntN(3) == 0 {
+		where += " AND " + condition(r)
+	}
+	if r.IntN(3) == 0 {
+		where = " WHERE " + pick(r, "1", "a._error IS NULL")
+	}
+	key := func() string { return pick(r, column(r), column(r), column(r), "_line", "rowid", "_error_kind") }
+	other := func() string { return "o." + pick(r, "k", "c", "n", "r", "x", "n + 0", "k || ''") }
+	first, second := "a."+key(), "a."+column(r)
+	switch r.IntN(11) {
+	case 0:
+		return "SELECT a.id, a.rowid FROM $ a" + where + pick(r, "", " LIMIT 7", " LIMIT 5 OFFSET 9", " ORDER BY "+first+", id LIMIT 9")
+	case 1, 2:
+		keys := pick(r, first, first+", "+second, second+" COLLATE NOCASE")
+		return "SELECT " + keys + ", count(*), total(a.m), group_concat(a.id || '/' || a._line), a.k FROM $ a" + where + " GROUP BY " + keys +
+			pick(r, "", " ORDER BY 1", " ORDER BY 1 DESC", " ORDER BY 1 DESC, 2", " LIMIT 3")
+	case 3:
+		return "SELECT DISTINCT " + pick(r, first, first+", "+second) + " FROM $ a" + where + pick(r, "", " ORDER BY 1", " LIMIT 4")
+	case 4:
+		return "SELECT " + pick(r, "count(DISTINCT ", "min(", "max(") + first + ") FROM $ a" + where
+	case 5, 6:
+		return "SELECT count(*), sum(a.id * o.rowid) FROM o " + pick(r, "", "CROSS", "LEFT", "FULL") + " JOIN $ a ON " +
+			pick(r, first+" "+operator(r)+" "+other(), other()+" = "+first, first+" = "+other()+" AND "+second+" IS "+other(), first+" = "+other()+" OR "+second+" = "+other()) + where
+	case 7:
+		return "SELECT (SELECT group_concat(a.id) FROM $ a" + where + " AND " + first + " " + operator(r) + " " + other() + ") FROM o"
+	case 8:
+		return "SELECT count(*), sum(a.id * b.id) FROM $ b " + pick(r, "", "LEFT") + " JOIN $ a ON " + first + " = b." + key() + where + " AND b.id < 40"
+	case 9:
+		return "SELECT (SELECT group_concat(x) FROM (SELECT count(*) x FROM $ a" + where + " AND " + second + " > " + other() + " GROUP BY " + first + ")) FROM o"
+	}
+	return "SELECT count(*), sum(a.id) FROM $ a" + where
+}
+
+var queries = flag.Int("queries", 1200, "how many generated queries the property test runs in each setting")
+
+func TestQueriesAgreeWithAnOrdinaryTable(t *testing.T) {
+	for seed, setting := range []struct {
+		name         string
+		rows, budget int
+		share        int
+		setup        []string
+	}{
+		{"small", 300, plan.Budget, 1, nil},
+		{"spilled", 6000, 1, 12, nil},
+		{"UTF-16", 300, plan.Budget, 4, []string{"PRAGMA encoding = 'UTF-16le'"}},
+	} {
+		t.Run(setting.name, func(t *testing.T) {
+			defer func(usual int) { plan.Budget = usual }(plan.Budget)
+			plan.Budget = setting.budget
+			// An automatic index would change the order of the copy's rows.
+			db, r := twins(t, setting.rows, append(setting.setup, "PRAGMA automatic_index = off")...), rand.New(rand.NewPCG(uint64(seed), 2))
+			arguments := []sql.NamedArg{sql.Named("text", "2"), sql.Named("number", 10), sql.Named("null", nil)}
+			for range *queries / setting.share {
+				q := randomQuery(r)
+				want, err := query(t, db, strings.ReplaceAll(q, "$", "copy"), arguments...)
+				if err != nil {
+					t.Fatal(q, err)
+				}
+				if got, err := query(t, db, strings.ReplaceAll(q, "$", "t"), arguments...); got != want || err != nil {
+					t.Errorf("%s:\ngot  %.200q, %v\nwant %.200q", q, got, err, want)
+				}
+			}
+		})
+	}
+}
+
+func TestPlans(t *testing.T) {
+	db := open(t, create("big", write(t, "big.csv", numbered(50_000)), numberedColumns), create("small", write(t, "small.csv", numbered(2000)), numberedColumns))
+	for statement, want := range map[string]func(string) bool{
+		"SELECT name, count(*) FROM big GROUP BY name ORDER BY name": func(plan string) bool { return !strings.Contains(plan, "TEMP B-TREE") },
+		"SELECT max(name) FROM big":                                  func(plan string) bool { return !strings.Contains(plan, "GroupBy") },
+		"SELECT * FROM big ORDER BY name LIMIT 5":                    func(plan string) bool { return !strings.Contains(plan, "GroupBy") },
+		"SELECT * FROM small JOIN big USING (id)":                    func(plan string) bool { return strings.Index(plan, "big") < strings.Index(plan, "small") },
+		"SELECT * FROM big JOIN small USING (id)":                    func(plan string) bool { return strings.Index(plan, "big") < strings.Index(plan, "small") },
+	} {
+		if plan, err := query(t, db, "EXPLAIN QUERY PLAN "+statement); err != nil || !want(plan) {
+			t.Errorf("%s: %s, %v", statement, plan, err)
+		}
+	}
+}
+
+func TestColumnsThatSQLiteLumpsTogether(t *testing.T) {
+	const width, rows = 90, 3000
+	var file strings.Builder
+	for row := range rows + 1 {
+		for c := range width {
+			file.WriteString([]string{fmt.Sprint("c", c), fmt.Sprint(row%3*1000 + c)}[min(row, 1)] + []string{"\n", ","}[min(width-1-c, 1)])
+		}
+	}
+	db := open(t, create("t", write(t, "t.csv", file.String()), "header = yes"), "CREATE TABLE copy AS SELECT * FROM t")
+	expect(t, db, "SELECT sum(c89), sum(c53), sum(c54) FROM copy", fmt.Sprint(1089*rows, "|", 1053*rows, "|", 1054*rows))
+	for _, q := range []string{
+		"SELECT sum(c89), sum(CASE WHEN rowid > 2500 THEN c70 END) FROM $ WHERE c80 > 1000",
+		"SELECT c88, sum(c60) FROM $ GROUP BY c88",
+		"SELECT DISTINCT c1, c77 FROM $",
+		"SELECT sum(b.c85) FROM $ a JOIN $ b ON b.rowid = a.c66",
+	} {
+		want, _ := query(t, db, strings.ReplaceAll(q, "$", "copy"))
+		expect(t, db, strings.ReplaceAll(q, "$", "t"), want)
+	}
+}
