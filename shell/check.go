@@ -90,7 +90,7 @@ func (s *Shell) survey(table string, about *vtab.Description) (*report, error) {
 	groups := map[[2]string]*problem{}
 	sql := "SELECT _error_kind, _error_column, _file, _line, _error, _raw, rowid FROM " + vtab.Name(table) + " WHERE _error IS NOT NULL"
 	tally, err := s.pass(sql, func(row []bridge.Value) error {
-		p := groups[[2]string{string(row[0].Bytes), string(row[1].Bytes)}]
+		p := groups[[2]string{string(row[0].Bytes()), string(row[1].Bytes())}]
 		if p == nil {
 			p = &problem{Kind: row[0].String(), FirstLine: row[3].Int()}
 			if row[1].Kind != bridge.Null {
@@ -99,9 +99,9 @@ func (s *Shell) survey(table string, about *vtab.Description) (*report, error) {
 			groups[[2]string{p.Kind, row[1].String()}], r.Problems = p, append(r.Problems, p)
 		}
 		if p.Count++; len(p.Examples) < examplesKept {
-			p.Examples = append(p.Examples, newExample(about, row[2].String(), row[3].Int(), row[4].String(), row[5].Bytes))
+			p.Examples = append(p.Examples, newExample(about, row[2].String(), row[3].Int(), row[4].String(), row[5].Bytes()))
 		}
-		r.clues.add(p, row[4].Bytes, row[6].Int())
+		r.clues.add(p, row[4].Bytes(), row[6].Int())
 		return nil
 	})
 	slices.SortStableFunc(r.Problems, func(a, b *problem) int { return cmp.Compare(b.Count, a.Count) })

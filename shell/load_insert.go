@@ -190,7 +190,7 @@ func (w *rowWriter) settle(waiting [][]bridge.Value) (err error) {
 func cloneRow(row []bridge.Value) []bridge.Value {
 	row = slices.Clone(row)
 	for i := range row {
-		row[i].Bytes = slices.Clone(row[i].Bytes)
+		row[i] = row[i].Clone()
 	}
 	return row
 }

@@ -57,7 +57,7 @@ func (l *loader) log(about *vtab.Description, t *vtab.Tally, refused int64) erro
 
 func jsonValue[T []loggedColumn | []string | vtab.Definition](value T) bridge.Value {
 	text, _ := json.Marshal(value) // strings always encode
-	return bridge.Value{Kind: bridge.Text, Bytes: text}
+	return bridge.String(string(text))
 }
 
 // recall finds the columns for a table that exists: those of its last load, if
@@ -70,7 +70,7 @@ func (l *loader) recall() error {
 		err = l.session.Each("SELECT columns, constraints, options, created FROM main."+logTable+" WHERE target = ? ORDER BY id DESC LIMIT 1",
 			[]bridge.Value{bridge.String(l.target.name)}, func(row []bridge.Value) error {
 				y.created = row[3].Int() != 0
-				return errors.Join(json.Unmarshal(row[0].Bytes, &logged), json.Unmarshal(row[1].Bytes, &y.constraints), json.Unmarshal(row[2].Bytes, &y.options))
+				return errors.Join(json.Unmarshal(row[0].Bytes(), &logged), json.Unmarshal(row[1].Bytes(), &y.constraints), json.Unmarshal(row[2].Bytes(), &y.options))
 			})
 	}
 	if err != nil {

@@ -39,7 +39,7 @@ func (l *loader) collectRejects(about *vtab.Description, t *vtab.Tally, after in
 	r := rejectedLines{about, make([]uint64, t.Lines()/64+2), t.Lines() - t.Tail + 1}
 	err := l.session.Each("SELECT _line, _raw FROM "+l.target.rejectsSQL()+" WHERE rowid > ?", []bridge.Value{bridge.Int(after)},
 		func(row []bridge.Value) error {
-			for i := range about.Lines(row[1].Bytes) {
+			for i := range about.Lines(row[1].Bytes()) {
 				r.add(row[0].Int() + i)
 			}
 			return nil

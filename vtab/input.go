@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/internal/cell"
 	"github.com/flatsift/flatsift/vtab/internal/judge"
 	"github.com/flatsift/flatsift/vtab/internal/sniff"
 	"github.com/flatsift/flatsift/vtab/internal/source"
@@ -23,8 +24,8 @@ type input struct {
 func (c *cursor) startInput(r *run, arguments []bridge.Argument) error {
 	in := &c.input
 	in.argument = arguments[r.Input-1].Value()
-	if in.text = arguments[r.Input-1].AppendText(in.text[:0]); in.argument.Bytes != nil {
-		in.argument.Bytes = in.text
+	if in.text = arguments[r.Input-1].AppendText(in.text[:0]); in.argument.Kind >= cell.Text {
+		in.argument = cell.OfBytes(in.argument.Kind, in.text)
 	}
 	if in.file.Stream == nil {
 		in.file.Stream = source.Text("")
@@ -36,7 +37,7 @@ func (c *cursor) startInput(r *run, arguments []bridge.Argument) error {
 	if in.argument.Kind == bridge.Null || name.Kind == bridge.Null {
 		return nil
 	}
-	if in.file.Name != string(name.Bytes) {
+	if in.file.Name != string(name.Bytes()) {
 		in.file.Name = name.String()
 	}
 	var err error

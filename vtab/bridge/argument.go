@@ -35,7 +35,7 @@ func (a Argument) Numeric() Value {
 // AppendText appends the argument as SQLite would spell it.
 func (a Argument) AppendText(out []byte) []byte {
 	if v := a.Value(); !v.IsNumber() {
-		return append(out, v.Bytes...)
+		return append(out, v.Bytes()...)
 	}
 	a.withDuplicate(func(duplicate uintptr) {
 		out = append(out, libc.GoString(sqlite3.Xsqlite3_value_text(a.tls, duplicate))...)
@@ -82,7 +82,7 @@ func convertedValue(tls *libc.TLS, value uintptr) Value {
 		return cell.OfText(array[byte](text, sqlite3.Xsqlite3_value_bytes(tls, value)))
 	case sqlite3.SQLITE_BLOB:
 		blob := sqlite3.Xsqlite3_value_blob(tls, value)
-		return Value{Kind: cell.Blob, Bytes: array[byte](blob, sqlite3.Xsqlite3_value_bytes(tls, value))}
+		return cell.OfBytes(cell.Blob, array[byte](blob, sqlite3.Xsqlite3_value_bytes(tls, value)))
 	}
 	return Value{}
 }

@@ -125,12 +125,12 @@ func slowColumn(tls *libc.TLS, cursor, context uintptr, column int) int32 {
 		case cell.Real:
 			sqlite3.Xsqlite3_result_double(tls, context, v.Real())
 		case cell.Text:
-			withCopy(tls, v.Bytes, func(text uintptr) {
-				sqlite3.Xsqlite3_result_text64(tls, context, text, uint64(len(v.Bytes)), transient, sqlite3.SQLITE_UTF8)
+			withCopy(tls, v.Bytes(), func(text uintptr) {
+				sqlite3.Xsqlite3_result_text64(tls, context, text, uint64(len(v.Bytes())), transient, sqlite3.SQLITE_UTF8)
 			})
 		case cell.Blob:
-			withCopy(tls, v.Bytes, func(blob uintptr) {
-				sqlite3.Xsqlite3_result_blob64(tls, context, blob, uint64(len(v.Bytes)), transient)
+			withCopy(tls, v.Bytes(), func(blob uintptr) {
+				sqlite3.Xsqlite3_result_blob64(tls, context, blob, uint64(len(v.Bytes())), transient)
 			})
 		}
 		return err

@@ -52,7 +52,7 @@ func (s *Stmt) Each(arguments []Value, do func(row []Value) error) error {
 }
 
 func (s *Stmt) bind(place int32, v Value) (code int32) {
-	tls, length := s.conn.tls, uint64(len(v.Bytes))
+	tls, length := s.conn.tls, uint64(len(v.Bytes()))
 	switch v.Kind {
 	case cell.Null:
 		code = sqlite3.Xsqlite3_bind_null(tls, s.handle, place)
@@ -61,11 +61,11 @@ func (s *Stmt) bind(place int32, v Value) (code int32) {
 	case cell.Real:
 		code = sqlite3.Xsqlite3_bind_double(tls, s.handle, place, v.Real())
 	case cell.Text:
-		withCopy(tls, v.Bytes, func(text uintptr) {
+		withCopy(tls, v.Bytes(), func(text uintptr) {
 			code = sqlite3.Xsqlite3_bind_text64(tls, s.handle, place, text, length, transient, sqlite3.SQLITE_UTF8)
 		})
 	case cell.Blob:
-		withCopy(tls, v.Bytes, func(blob uintptr) { code = sqlite3.Xsqlite3_bind_blob64(tls, s.handle, place, blob, length, transient) })
+		withCopy(tls, v.Bytes(), func(blob uintptr) { code = sqlite3.Xsqlite3_bind_blob64(tls, s.handle, place, blob, length, transient) })
 	}
 	return code
 }
@@ -100,7 +100,7 @@ func (s *Stmt) Fill(b *Block, rows int) (more bool, err error) {
 		for i := range row {
 			v := valueOf(s.conn.tls, &row[i])
 			if v.Kind >= cell.Text {
-				v.Bits = b.Keep(v.Bytes)
+				v.Bits = b.Keep(v.Bytes())
 			}
 			b.Columns[i].Put(n, v.Kind, v.Bits)
 		}

@@ -48,9 +48,9 @@ func (o *objects) rows(out []byte, b *bridge.Block) []byte {
 			case bridge.Null:
 				out = append(out, "null"...)
 			case bridge.Text:
-				out = bridge.AppendJSON(out, v.Bytes)
+				out = bridge.AppendJSON(out, v.Bytes())
 			case bridge.Blob:
-				out = append(hex.AppendEncode(append(out, '"'), v.Bytes), '"')
+				out = append(hex.AppendEncode(append(out, '"'), v.Bytes()), '"')
 			default:
 				out = appendNumber(out, v)
 			}

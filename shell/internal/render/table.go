@@ -50,8 +50,8 @@ func newTable(columns []string, o Options) *table {
 }
 
 func (t *table) fill(c *tableCell, v bridge.Value) {
-	if t.Width > 0 { // more than this cannot be shown
-		v.Bytes = v.Bytes[:min(len(v.Bytes), 4*utf8.UTFMax*t.Width)]
+	if t.Width > 0 && v.Kind >= bridge.Text { // more than this cannot be shown
+		v.Bits = min(v.Bits, uint64(4*utf8.UTFMax*t.Width))
 	}
 	*c = tableCell{text: appendShown(c.text[:0], v, t.null("NULL")), number: v.IsNumber()}
 	if c.width = len(c.text); slices.ContainsFunc(c.text, func(b byte) bool { return b >= utf8.RuneSelf }) {

@@ -52,9 +52,9 @@ func appendShown(out []byte, v bridge.Value, null string) []byte {
 	case bridge.Null:
 		return AppendVisible(out, []byte(null), "")
 	case bridge.Text:
-		return AppendVisible(out, v.Bytes, "")
+		return AppendVisible(out, v.Bytes(), "")
 	case bridge.Blob:
-		return append(hex.AppendEncode(append(out, "x'"...), v.Bytes), '\'')
+		return append(hex.AppendEncode(append(out, "x'"...), v.Bytes()), '\'')
 	default:
 		return appendNumber(out, v)
 	}

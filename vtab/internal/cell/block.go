@@ -1,6 +1,9 @@
 package cell
 
-import "slices"
+import (
+	"slices"
+	"unsafe"
+)
 
 // Vector is one column of a Block. It holds no pointers: the Bits of a Text or
 // a Blob say where in the Block its bytes are.
@@ -92,7 +95,7 @@ func (b *Block) Get(column int, row uint32) Value {
 	v := &b.Columns[column]
 	kind, bits := v.Kinds[row], v.Bits[row]
 	if kind >= Text {
-		return Value{Kind: kind, Bytes: b.Bytes(bits)}
+		return OfBytes(kind, b.Bytes(bits))
 	}
 	return Value{Kind: kind, Bits: bits}
 }
@@ -100,12 +103,11 @@ func (b *Block) Get(column int, row uint32) Value {
 // Set stores a value. Its bytes are copied unless they are part of Source.
 func (b *Block) Set(column int, row uint32, v Value) {
 	if v.Kind >= Text {
-		// Slices of one array that run to its end differ in capacity by their offset.
-		start := cap(b.Source) - cap(v.Bytes)
-		if len(v.Bytes) > 0 && start >= 0 && start < len(b.Source) && &b.Source[start] == &v.Bytes[0] {
-			v.Bits = InSource(start, len(v.Bytes))
+		start := uintptr(unsafe.Pointer(v.data)) - uintptr(unsafe.Pointer(unsafe.SliceData(b.Source)))
+		if start < uintptr(len(b.Source)) {
+			v.Bits = InSource(int(start), int(v.Bits))
 		} else {
-			v.Bits = b.Keep(v.Bytes)
+			v.Bits = b.Keep(v.Bytes())
 		}
 	}
 	b.Columns[column].Put(row, v.Kind, v.Bits)

@@ -149,7 +149,7 @@ func (r *Reader) distance(row *Row) int {
 
 func sameRow(a, b *Row) bool {
 	return a.End == b.End && slices.EqualFunc(a.Values, b.Values, func(x, y cell.Value) bool {
-		return x.Kind == y.Kind && x.Bits == y.Bits && bytes.Equal(x.Bytes, y.Bytes)
+		return x.Kind == y.Kind && x.Bits == y.Bits && bytes.Equal(x.Bytes(), y.Bytes())
 	})
 }
 

@@ -66,7 +66,7 @@ func (r *Reader) join(pieces []*Row) (join, error) {
 	}
 	row := r.newRow(first.Dialect, first.Start, first.End)
 	for last := len(pieces) - 1; last > 0 && counts[last] >= r.Least; last-- {
-		if pieces[last].Skip != NotSkipped {
+		if pieces[last].Skip != NotSkipped || pieces[last].Start == pieces[last].End {
 			continue
 		}
 		row.End, row.Next = pieces[last].End, pieces[last].Next

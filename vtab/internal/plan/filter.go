@@ -58,7 +58,7 @@ func (t Term) filter(argument bridge.Argument) filter {
 	case v.IsNumber() && !t.Domain.isText():
 		return t.numberFilter(floatOf(v))
 	case v.Kind == cell.Text && t.Domain.isText():
-		return t.textFilter(v.Bytes)
+		return t.textFilter(v.Bytes())
 	}
 	return nil
 }
@@ -151,15 +151,15 @@ func (t Term) listFilter(list bridge.Argument) filter {
 			return nil
 		}
 		members[string(t.appendKey(nil, v))] = true
-		if len(v.Bytes) > 0 {
-			firsts[v.Bytes[0]|0x20] = true
+		if len(v.Bytes()) > 0 {
+			firsts[v.Bytes()[0]|0x20] = true
 		}
 	}
 	return func(b *cell.Block, scratch *[]byte) {
 		keep(b, t.Column, func(kind cell.Kind, bits uint64) bool {
 			v := cell.Value{Kind: kind, Bits: bits}
 			if kind == cell.Text {
-				if v.Bytes = b.Bytes(bits); len(v.Bytes) > 0 && v.Bytes[0] != ' ' && !firsts[v.Bytes[0]|0x20] {
+				if v = cell.OfText(b.Bytes(bits)); len(v.Bytes()) > 0 && v.Bytes()[0] != ' ' && !firsts[v.Bytes()[0]|0x20] {
 					return false
 				}
 			}

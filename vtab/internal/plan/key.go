@@ -43,7 +43,7 @@ func (k Key) appendKey(out []byte, v cell.Value) []byte {
 	case v.Kind == cell.Null:
 		out = append(out, nullKey)
 	case k.Domain.isText() && v.Kind == cell.Text:
-		out = appendTextKey(append(out, valueKey), v.Bytes, k.Domain)
+		out = appendTextKey(append(out, valueKey), v.Bytes(), k.Domain)
 	case k.Domain == Integers && v.Kind == cell.Integer:
 		out = binary.BigEndian.AppendUint64(append(out, valueKey), v.Bits^1<<63)
 	default:
@@ -87,7 +87,7 @@ func appendFolded(out, text []byte, domain Domain) []byte {
 func appendNumberKey(out []byte, v cell.Value, domain Domain) []byte {
 	f, ok := floatOf(v), v.IsNumber()
 	if domain == Spelled && v.Kind == cell.Text {
-		f, ok = spelledNumber(v.Bytes)
+		f, ok = spelledNumber(v.Bytes())
 	}
 	whole := f == math.Trunc(f) && -(1<<63) <= f && f < 1<<63
 	if !ok || domain == Integers && !whole {

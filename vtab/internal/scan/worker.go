@@ -52,7 +52,7 @@ func (w *worker) process(b *Batch, start int, columns []int) {
 		}
 	}()
 	w.begin(b, start, columns)
-	for b.end < w.stop && len(b.places) < w.maxRows && !b.short && b.failure == nil {
+	for w.wantsMore() {
 		if w.fast.usable {
 			w.readRun()
 		} else {
@@ -99,6 +99,11 @@ func (w *worker) begin(b *Batch, start int, columns []int) {
 	b.Source, b.Tally, b.Bad, b.places, b.Packed = b.Data, judge.Tally{}, b.Bad[:0], b.places[:0], b.Packed[:0]
 	b.start, b.end, b.short, b.failure = start, start, false, nil
 	w.fast.reset(w)
+}
+
+func (w *worker) wantsMore() bool {
+	b := w.batch
+	return b.end < w.stop && len(b.places) < w.maxRows && !b.short && b.failure == nil
 }
 
 // reserve makes room in the Block for every row so far.

@@ -1,6 +1,9 @@
 package split
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // blockSize is how many bytes one set of masks describes.
 const blockSize = 64
@@ -33,4 +36,16 @@ func matches(w uint64, c byte) uint64 {
 	w ^= ones * uint64(c)
 	tops := ^((w&lows + lows) | w | lows)
 	return (tops >> 7) * 0x0102040810204080 >> 56
+}
+
+// flattenPortable is flatten in plain Go.
+func flattenPortable(out []uint32, masks []uint64, base uint32) (count int) {
+	for _, mask := range masks {
+		for ; mask != 0; mask &= mask - 1 {
+			out[count] = base + uint32(bits.TrailingZeros64(mask))
+			count++
+		}
+		base += blockSize
+	}
+	return count
 }

@@ -48,3 +48,48 @@ block:
 
 	VZEROUPPER
 	RET
+
+// NEXT stores the offset of the lowest bit of AX, and clears it.
+#define NEXT(offset) \
+	TZCNTQ AX, R10 \
+	BLSRQ  AX, AX  \
+	ADDL   DX, R10 \
+	MOVL   R10, offset(DI)(R11*4)
+
+// It writes at least dense offsets for each block, whether they exist or not, so
+// that the length of its loop can be predicted.
+//
+// func flattenBMI(out *uint32, masks *uint64, blocks, dense int, base uint32) int
+TEXT ·flattenBMI(SB), NOSPLIT, $0-48
+	MOVQ out+0(FP), DI
+	MOVQ masks+8(FP), SI
+	MOVQ blocks+16(FP), CX
+	MOVQ dense+24(FP), R8
+	MOVL base+32(FP), DX
+
+mask:
+	MOVQ    (SI), AX
+	POPCNTQ AX, BX
+	MOVQ    BX, R9
+	CMPQ    R9, R8
+	CMOVQLT R8, R9
+	XORL    R11, R11
+
+three:
+	NEXT(0)
+	NEXT(4)
+	NEXT(8)
+	ADDQ $3, R11
+	CMPQ R11, R9
+	JLT  three
+
+	LEAQ (DI)(BX*4), DI
+	ADDQ $8, SI
+	ADDL $64, DX
+	DECQ CX
+	JNZ  mask
+
+	SUBQ out+0(FP), DI
+	SHRQ $2, DI
+	MOVQ DI, ret+40(FP)
+	RET

@@ -1,15 +1,12 @@
 package split
 
-import (
-	"math/bits"
-	"slices"
-)
+import "slices"
 
 // Slack is how far the capacity of indexed data must reach past its length.
 const Slack = 2 * blockSize
 
 const (
-	stepBlocks = 8         // blocks that are classified at a time
+	stepBlocks = 16        // blocks that are classified at a time
 	longestRun = 256 << 10 // bytes that one Run reads, at most
 )
 
@@ -19,23 +16,22 @@ type Index struct {
 	// Separators holds, for each Run, the offset before its start, and then those
 	// of the delimiters and of every CR and LF outside quotes.
 	Separators []uint32
-	// Breaks holds the line ends that the last Run found, in quotes or not.
-	Breaks []Break
+	// Breaks holds the offsets of the line ends that the last Run found, in quotes
+	// or not. A CRLF is at its CR.
+	Breaks []uint32
 
 	alphabet           alphabet
 	quoteMask, oddMask uint64 // all ones if there is such a byte
-}
+	dense              int    // how many separators a block seldom exceeds
 
-// Break is a line end.
-type Break struct {
-	Offset    uint32
-	Separator uint32 // its place in Separators, or the next one's if it is in quotes
+	step               [stepBlocks]masks
+	separators, breaks [stepBlocks]uint64
 }
 
 // Reset empties x for data with the given delimiter and quote. A record that
 // holds the odd byte is not regular. A quote or odd byte of 0 means none.
 func (x *Index) Reset(delimiter, quote, odd byte) {
-	*x = Index{Separators: x.Separators[:0], Breaks: x.Breaks, alphabet: alphabet{delimiter, quote, odd}}
+	x.Separators, x.alphabet, x.quoteMask, x.oddMask = x.Separators[:0], alphabet{delimiter, quote, odd}, 0, 0
 	if quote != 0 {
 		x.quoteMask = ^x.quoteMask
 	}
@@ -46,11 +42,10 @@ func (x *Index) Reset(delimiter, quote, odd byte) {
 
 // carry is what a block leaves for the next: each is 0 or 1, but for inside.
 type carry struct {
-	inside    uint64 // all ones within quotes
-	mayOpen   uint64
-	closed    uint64
-	cr        uint64
-	irregular bool
+	inside  uint64 // all ones within quotes
+	mayOpen uint64
+	closed  uint64
+	cr      uint64
 }
 
 // Run indexes data from the record at start. It stops at the first record that
@@ -60,83 +55,63 @@ func (x *Index) Run(data []byte, start, want int) (irregular bool) {
 	x.Separators = append(x.Separators, uint32(start-1))
 	x.Breaks = x.Breaks[:0]
 	state := carry{mayOpen: 1}
-	var step [stepBlocks]masks
-	ended := false
-	for at := start; at < len(data) && at-start < longestRun && (at-start < want || !ended); at += stepBlocks * blockSize {
-		blocks := step[:min(stepBlocks, (len(data)-at+blockSize-1)/blockSize)]
+	first, at, ended := len(x.Separators), start, false
+	for size := 2; at < len(data) && at-start < longestRun && (at-start < want || !ended) && !irregular; size = min(2*size, stepBlocks) {
+		blocks := x.step[:min(size, (len(data)-at+blockSize-1)/blockSize)]
 		classify(blocks, data[at:cap(data)], x.alphabet)
 		if past := at + len(blocks)*blockSize - len(data); past > 0 {
 			m, keep := &blocks[len(blocks)-1], ^uint64(0)>>past
 			*m = masks{m.delimiter & keep, m.quote & keep, m.lf & keep, m.cr & keep, m.odd & keep}
 		}
-		if ended = x.add(blocks, uint32(at), &state) || ended; state.irregular {
-			return true
-		}
+		var count int
+		var recordEnds bool
+		count, recordEnds, irregular = x.resolve(blocks, &state)
+		x.Separators = appendOffsets(x.Separators, x.separators[:count], uint32(at), x.dense)
+		x.Breaks = appendOffsets(x.Breaks, x.breaks[:count], uint32(at), 0)
+		at, ended = at+count*blockSize, ended || recordEnds
 	}
-	return false
+	x.dense = (len(x.Separators) - first) * (blockSize + blockSize/4) / (at - start + 1)
+	return irregular
 }
 
-// add appends the separators and breaks of some blocks, and reports whether a
-// record ends in them.
-func (x *Index) add(blocks []masks, base uint32, state *carry) bool {
-	const room = (stepBlocks + 1) * blockSize
-	count, breakCount := len(x.Separators), len(x.Breaks)
-	separators := slices.Grow(x.Separators, room)[:count+room]
-	breaks := slices.Grow(x.Breaks, room)[:breakCount+room]
-	var recordEnds uint64
+// resolve applies the quotes to some blocks, up to the first irregular byte. It
+// returns how many blocks that is, and whether a record ends in them.
+func (x *Index) resolve(blocks []masks, state *carry) (count int, recordEnds, irregular bool) {
+	var ends uint64
+	c := *state
 	for i := range blocks {
 		m := &blocks[i]
 		found := m.delimiter | m.lf | m.cr
-		ends := m.cr | m.lf&^(m.cr<<1|state.cr)
-		state.cr = m.cr >> 63
+		breaks := m.cr | m.lf&^(m.cr<<1|c.cr)
+		c.cr = m.cr >> 63
 		wrong := m.odd & x.oddMask
-		if quotes := m.quote & x.quoteMask; quotes|state.inside|state.closed != 0 {
-			inside := prefixXor(quotes) ^ state.inside // from an opening quote to before its closer
+		if quotes := m.quote & x.quoteMask; quotes|c.inside|c.closed != 0 {
+			inside := prefixXor(quotes) ^ c.inside // from an opening quote to before its closer
 			closers := quotes &^ inside
 			mayOpen := found | closers
-			wrong |= quotes&inside&^(mayOpen<<1|state.mayOpen) | (closers<<1|state.closed)&^(found|quotes)
-			state.inside, state.mayOpen, state.closed = uint64(int64(inside)>>63), mayOpen>>63, closers>>63
+			wrong |= quotes&inside&^(mayOpen<<1|c.mayOpen) | (closers<<1|c.closed)&^(found|quotes)
+			c.inside, c.mayOpen, c.closed = uint64(int64(inside)>>63), mayOpen>>63, closers>>63
 			found &^= inside
 		} else {
-			state.mayOpen = found >> 63
+			c.mayOpen = found >> 63
 		}
-		before := wrong&-wrong - 1
-		found, ends = found&before, ends&before
-		recordEnds |= found & ends
-
-		// The first two are written whether they exist or not, which spares a branch.
-		total := breakCount + bits.OnesCount64(ends)
-		for at := breakCount; at == breakCount || at < total; at += 2 {
-			pair := (*[2]Break)(breaks[at:])
-			pair[0] = Break{base + uint32(bits.TrailingZeros64(ends)), uint32(count + bits.OnesCount64(found&(ends-1)&^ends))}
-			ends &= ends - 1
-			pair[1] = Break{base + uint32(bits.TrailingZeros64(ends)), uint32(count + bits.OnesCount64(found&(ends-1)&^ends))}
-			ends &= ends - 1
+		if wrong != 0 {
+			before := wrong&-wrong - 1
+			x.separators[i%stepBlocks], x.breaks[i%stepBlocks] = found&before, breaks&before
+			return i + 1, false, true
 		}
-		breakCount = total
-		count += flatten((*[blockSize + 8]uint32)(separators[count:]), found, base)
-		if base += blockSize; wrong != 0 {
-			state.irregular = true
-			break
-		}
+		x.separators[i%stepBlocks], x.breaks[i%stepBlocks] = found, breaks
+		ends |= found & breaks
 	}
-	x.Separators, x.Breaks = separators[:count], breaks[:breakCount]
-	return recordEnds != 0
+	*state = c
+	return len(blocks), ends != 0, false
 }
 
-// flatten writes the offset of each bit of mask, and some junk after them.
-func flatten(out *[blockSize + 8]uint32, mask uint64, base uint32) int {
-	count := bits.OnesCount64(mask)
-	for at := 0; at == 0 || at < count; at += 6 {
-		six := (*[6]uint32)(out[at:])
-		six[0], mask = base+uint32(bits.TrailingZeros64(mask)), mask&(mask-1)
-		six[1], mask = base+uint32(bits.TrailingZeros64(mask)), mask&(mask-1)
-		six[2], mask = base+uint32(bits.TrailingZeros64(mask)), mask&(mask-1)
-		six[3], mask = base+uint32(bits.TrailingZeros64(mask)), mask&(mask-1)
-		six[4], mask = base+uint32(bits.TrailingZeros64(mask)), mask&(mask-1)
-		six[5], mask = base+uint32(bits.TrailingZeros64(mask)), mask&(mask-1)
-	}
-	return count
+// appendOffsets appends the offset of each bit of the masks, whose first block
+// starts at base. It is fastest if few have more than dense bits.
+func appendOffsets(out []uint32, masks []uint64, base uint32, dense int) []uint32 {
+	out = slices.Grow(out, (len(masks)+1)*blockSize)
+	return out[:len(out)+flatten(out[len(out):cap(out)], masks, base, min(dense, blockSize))]
 }
 
 // prefixXor sets each bit that has an odd number of set bits at or below it.

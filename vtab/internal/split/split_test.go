@@ -31,6 +31,18 @@ func TestClassifyMatchesItsPortableTwin(t *testing.T) {
 	}
 }
 
+func TestFlattenMatchesItsPortableTwin(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	for range 2000 {
+		masks := []uint64{r.Uint64() & r.Uint64(), 0, r.Uint64(), ^uint64(0) >> r.IntN(2)}
+		want := make([]uint32, len(masks)*blockSize)
+		want = want[:flattenPortable(want, masks, 7)]
+		if got := appendOffsets(nil, masks, 7, r.IntN(90)); !slices.Equal(got, want) || want[len(want)-1] < 7+4*blockSize-2 {
+			t.Fatalf("%x:\ngot  %v\nwant %v", masks, got, want)
+		}
+	}
+}
+
 func TestSplit(t *testing.T) {
 	csv := Dialect{Delimiter: ",", Quote: '"', Trim: true}
 	for _, c := range []struct {
