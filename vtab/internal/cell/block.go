@@ -34,8 +34,8 @@ type Block struct {
 	Rows    []uint32 // the rows that count, in order
 	Current int      // the place in Rows that the reader has reached
 
-	FirstID int64   // the rowid of row 0, unless there are IDs
-	IDs     []int64 // the rowid of each row, if they are not consecutive
+	FirstID int64    // the rowid of row 0, unless there are IDs
+	IDs     []uint64 // the rowid of each row, if they are not consecutive
 
 	Source []byte // the input, which text points into where it can
 	Arena  []byte // all other text
@@ -85,7 +85,7 @@ func (b *Block) Reset(columns int) {
 // ID returns the rowid of a row.
 func (b *Block) ID(row uint32) int64 {
 	if len(b.IDs) > 0 {
-		return b.IDs[row]
+		return int64(b.IDs[row])
 	}
 	return b.FirstID + int64(row)
 }

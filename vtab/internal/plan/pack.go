@@ -7,18 +7,7 @@ import (
 	"github.com/flatsift/flatsift/vtab/bridge"
 	"github.com/flatsift/flatsift/vtab/internal/cell"
 	"github.com/flatsift/flatsift/vtab/internal/scan"
-	"github.com/flatsift/flatsift/vtab/internal/schema"
 )
-
-// segment is the rows of one batch that share a key.
-//
-// They are packed as their count, their places in the batch, and then for each
-// column either the one value that all of them have, or the value of each.
-type segment struct {
-	key                []byte
-	firstID, firstLine int64 // of the batch
-	rows               []byte
-}
 
 // packer partitions a batch's rows by key, and packs each part as a segment.
 type packer struct {
@@ -30,6 +19,7 @@ type packer struct {
 	offsets []uint32 // by group
 	sorted  []uint32 // the rows, by group
 	key     []byte
+	words   []uint64
 }
 
 func (p *packer) keyOf(b *cell.Block, row uint32) []byte {
@@ -45,18 +35,65 @@ func (p *packer) keyOf(b *cell.Block, row uint32) []byte {
 	return key
 }
 
+// recent remembers the groups of values that were seen lately, by their first
+// sixteen bytes. Most keys have few values, and most of those are short.
+type recent [256]struct {
+	first, last uint64
+	size        uint32 // the value's length and kind; 0 in an unused entry
+	group       uint32
+}
+
+// groupOf returns the number of a row's key in this batch.
+func (p *packer) groupOf(b *cell.Block, row uint32) uint32 {
+	id, added := p.table.add(p.keyOf(b, row))
+	if added {
+		p.offsets = append(p.offsets, 0)
+	}
+	return id
+}
+
+// partition gives each row its group, and counts each group's rows in offsets.
+func (p *packer) partition(b *cell.Block) {
+	p.table.reset()
+	p.groups, p.offsets = slices.Grow(p.groups[:0], len(b.Rows))[:len(b.Rows)], p.offsets[:0]
+	if len(p.keys) != 1 || p.keys[0].Column == bridge.RowID {
+		for i, row := range b.Rows {
+			p.groups[i] = p.groupOf(b, row)
+			p.offsets[p.groups[i]]++
+		}
+		return
+	}
+	var seen recent
+	v := &b.Columns[p.keys[0].Column]
+	for i, row := range b.Rows {
+		kind, first, last := v.Kinds[row], v.Bits[row], uint64(0)
+		size := 1 + uint32(kind)
+		if kind == cell.Text {
+			text := b.Bytes(first)
+			size += uint32(len(text)) << 3
+			if len(text) > 16 || cap(text) < 16 {
+				p.groups[i] = p.groupOf(b, row)
+				p.offsets[p.groups[i]]++
+				continue
+			}
+			first = binary.LittleEndian.Uint64(text[:8]) & prefixMasks[min(len(text), 8)]
+			last = binary.LittleEndian.Uint64(text[8:16]) & prefixMasks[max(len(text), 8)-8]
+		}
+		entry := &seen[(first+last*31)*0x9e3779b97f4a7c15>>56]
+		if entry.first != first || entry.last != last || entry.size != size {
+			entry.first, entry.last, entry.size, entry.group = first, last, size, p.groupOf(b, row)
+		}
+		p.groups[i] = entry.group
+		p.offsets[entry.group]++
+	}
+}
+
+// prefixMasks keeps so many of the first bytes of a word.
+var prefixMasks = [9]uint64{0, 1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 1, 1<<48 - 1, 1<<56 - 1, 1<<64 - 1}
+
 // pack fills b.Packed with a key and its rows for each group, each after its length.
 func (p *packer) pack(b *scan.Batch) {
-	p.table.reset()
-	p.groups, p.offsets = p.groups[:0], p.offsets[:0]
-	for _, row := range b.Rows {
-		id, added := p.table.add(p.keyOf(&b.Block, row))
-		if added {
-			p.offsets = append(p.offsets, 0)
-		}
-		p.groups = append(p.groups, id)
-		p.offsets[id]++
-	}
+	p.partition(&b.Block)
 	var total uint32
 	for id, count := range p.offsets {
 		p.offsets[id], total = total, total+count
@@ -84,85 +121,4 @@ func appendSized(out, data []byte) []byte {
 func cutSized(in []byte) (data, rest []byte) {
 	end := 4 + int(binary.LittleEndian.Uint32(in))
 	return in[4:end], in[end:]
-}
-
-// varied stands in place of the kind of a column whose rows differ.
-const varied = 0xff
-
-func (p *packer) appendRows(out []byte, b *cell.Block, rows []uint32) []byte {
-	out = binary.AppendUvarint(out, uint64(len(rows)))
-	previous := uint32(0)
-	for _, row := range rows {
-		out, previous = binary.AppendUvarint(out, uint64(row-previous)), row
-	}
-	for _, column := range p.columns {
-		v, stored := &b.Columns[column], rows[:1]
-		if !uniform(b, v, rows) {
-			out, stored = append(out, varied), rows
-		}
-		for _, row := range stored {
-			out = appendValue(out, b, v.Kinds[row], v.Bits[row])
-		}
-	}
-	return out
-}
-
-func uniform(b *cell.Block, v *cell.Vector, rows []uint32) bool {
-	kind, bits := v.Kinds[rows[0]], v.Bits[rows[0]]
-	for _, row := range rows[1:] {
-		if v.Kinds[row] != kind || kind != cell.Null && v.Bits[row] != bits &&
-			(kind != cell.Text || string(b.Bytes(bits)) != string(b.Bytes(v.Bits[row]))) {
-			return false
-		}
-	}
-	return true
-}
-
-func appendValue(out []byte, b *cell.Block, kind cell.Kind, bits uint64) []byte {
-	switch out = append(out, byte(kind)); kind {
-	case cell.Null:
-		return out
-	case cell.Text:
-		return appendSized(out, b.Bytes(bits))
-	default:
-		return binary.LittleEndian.AppendUint64(out, bits)
-	}
-}
-
-// unpack appends a segment's rows to a block.
-func (s segment) unpack(b *cell.Block, columns []int) {
-	count, size := binary.Uvarint(s.rows)
-	in := s.rows[size:]
-	first, id := len(b.Rows), s.firstID
-	for i := range int(count) {
-		step, size := binary.Uvarint(in)
-		in, id = in[size:], id+int64(step)
-		b.Rows, b.IDs = append(b.Rows, uint32(first+i)), append(b.IDs, id)
-	}
-	for _, column := range columns {
-		v := &b.Columns[column]
-		v.Grow(len(b.Rows))
-		kinds, bits := v.Kinds[first:], v.Bits[first:]
-		stored := 1
-		if in[0] == varied {
-			in, stored = in[1:], len(kinds)
-		}
-		for i := range stored {
-			switch kinds[i], in = cell.Kind(in[0]), in[1:]; kinds[i] {
-			case cell.Null:
-			case cell.Text:
-				var text []byte
-				text, in = cutSized(in)
-				bits[i] = b.Keep(text)
-			default:
-				bits[i], in = binary.LittleEndian.Uint64(in), in[8:]
-			}
-		}
-		for i := stored; i < len(kinds); i++ {
-			kinds[i], bits[i] = kinds[0], bits[0]
-		}
-		for i := 0; column == schema.Line && i < len(bits); i++ {
-			bits[i] += uint64(s.firstLine)
-		}
-	}
 }

@@ -99,7 +99,7 @@ func (r *runReader) next() (segment, bool, error) {
 		return segment{}, false, spillError(err)
 	}
 	size := 4 + int(binary.LittleEndian.Uint32(length))
-	r.entry = slices.Grow(r.entry[:0], size)[:size]
+	r.entry = slices.Grow(r.entry[:0], size+8)[:size] // unpack reads a word at a time
 	if _, err := io.ReadFull(r.in, r.entry); err != nil {
 		return segment{}, false, spillError(err)
 	}

@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"slices"
-
 	"github.com/flatsift/flatsift/vtab/internal/cell"
 	"github.com/flatsift/flatsift/vtab/internal/scan"
 )
@@ -24,7 +22,7 @@ type Store struct {
 	chains []chain // by key
 	links  []link
 	packs  []pack
-	packed int      // bytes in packs
+	pages  pages    // that hold the packs
 	order  []uint32 // the keys, sorted
 	spill  *spill
 
@@ -37,6 +35,24 @@ type Store struct {
 type pack struct {
 	data               []byte
 	firstID, firstLine int64
+}
+
+// pages is memory that is filled and never moved. Its pages grow, so that a small
+// store is small and a large one leaves no garbage.
+type pages struct {
+	last []byte
+	size int
+}
+
+// copy returns a copy of data, with the slack of a word after it.
+func (p *pages) copy(data []byte) []byte {
+	const largest = 4 << 20
+	if cap(p.last)-len(p.last) < len(data)+8 {
+		p.last = make([]byte, 0, max(min(p.size, largest), len(data)+8))
+		p.size += cap(p.last)
+	}
+	p.last = append(p.last, data...)
+	return p.last[len(p.last)-len(data):]
 }
 
 // chain is the first and last link of a key.
@@ -60,7 +76,7 @@ func (s *Store) Add(b *scan.Batch) error {
 	if len(b.Packed) == 0 {
 		return nil
 	}
-	p.data = slices.Clone(b.Packed)
+	p.data = s.pages.copy(b.Packed)
 	for rest := p.data; len(rest) > 0; {
 		key, rows := cutSized(rest)
 		here := uint32(len(s.links))
@@ -72,9 +88,9 @@ func (s *Store) Add(b *scan.Batch) error {
 		}
 		_, rest = cutSized(rows)
 	}
-	s.packs, s.packed = append(s.packs, p), s.packed+cap(p.data)
+	s.packs = append(s.packs, p)
 	const toSort = 28 // bytes for each key
-	if s.packed+s.keys.size()+8*cap(s.chains)+12*cap(s.links)+toSort*s.keys.len() > s.budget {
+	if s.pages.size+s.keys.size()+8*cap(s.chains)+12*cap(s.links)+toSort*s.keys.len() > s.budget {
 		return s.flush()
 	}
 	return nil
@@ -86,7 +102,7 @@ func (s *Store) flush() error {
 		s.spill = &spill{}
 	}
 	err := s.spill.addRun(&walk{store: s, keys: s.keys.sorted()})
-	s.keys, s.chains, s.links, s.packs, s.packed = keyTable{}, nil, nil, nil, 0
+	s.keys, s.chains, s.links, s.packs, s.pages = keyTable{}, nil, nil, nil, pages{}
 	return err
 }
 

@@ -20,7 +20,7 @@ func (w *worker) checkColumns() {
 	r.Clean = true // the fast path takes no other record
 	f.column = value.Column{
 		Data: b.Data[:len(b.Data)+slack], Refs: f.refs, Block: &b.Block, Left: f.column.Left,
-		Quote: f.dialect.Quote, Quoting: f.dialect.Quote != 0,
+		Quote: f.dialect.Quote,
 	}
 	for _, word := range r.Schema.Nulls {
 		f.column.Reserved |= 1 << min(len(word), 63)
@@ -45,7 +45,7 @@ func (w *worker) checkColumn(column int) {
 	}
 	left := f.refs
 	if field != judge.Absent {
-		c.Separators, c.Left = f.index.Separators[field:], c.Left[:0]
+		c.Separators = f.index.Separators[field:]
 		if !w.nullIsValue(column) {
 			r.Parsers[column].Sweep(c)
 			left = c.Left

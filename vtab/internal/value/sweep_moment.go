@@ -76,8 +76,9 @@ var usualShapes = func() map[[2]byte]*shape {
 
 // usualShape picks the shape of the column's first date of full width.
 func (p *Parser) usualShape(c *Column) *shape {
+	f, _ := c.begin()
 	for _, r := range c.Refs {
-		start, end := c.bounds(r)
+		start, end := f.bounds(r)
 		if end-start != dateWidth {
 			continue
 		}
@@ -100,38 +101,38 @@ func isDate(w uint64) bool {
 }
 
 // isoDate returns the word YYYYMMDD of an ISO date, or else one that is no date.
-func isoDate(data []byte, at int) uint64 {
-	w := word(data, at)
+func (f fields) isoDate(at int) uint64 {
+	w := f.word(at)
 	if w&0xff0000ff00000000 != '-'<<56|'-'<<32 {
 		return 0
 	}
-	return w&0xffffffff | w>>8&0xffff00000000 | word(data, at+8)<<48
+	return w&0xffffffff | w>>8&0xffff00000000 | f.word(at+8)<<48
 }
 
 func (s *shape) sweep(c *Column) {
-	data, out := c.Data, c.Out
+	f, out := c.begin()
 	if s.iso {
 		for _, r := range c.Refs {
-			start, end := c.bounds(r)
-			if end-start != dateWidth || !isDate(isoDate(data, start)) {
-				c.Left = append(c.Left, r)
-			} else if out != nil {
-				out.Put(r.Row, cell.Text, cell.InSource(start, dateWidth))
+			start, end := f.bounds(r)
+			if end-start != dateWidth || !isDate(f.isoDate(start)) {
+				c.leave(r)
+			} else if out.wanted() {
+				out.put(r, cell.Text, cell.InSource(start, dateWidth))
 			}
 		}
 		return
 	}
 	for _, r := range c.Refs {
-		start, end := c.bounds(r)
-		w := word(data, start+s.year)&0xffffffff | word(data, start+s.month)&0xffff<<32 | word(data, start+s.day)<<48
-		if end-start != s.width || word(data, start)&s.mask[0] != s.literals[0] ||
-			word(data, end-8)&s.mask[1] != s.literals[1] || !isDate(w) {
-			c.Left = append(c.Left, r)
-		} else if out != nil {
+		start, end := f.bounds(r)
+		w := f.word(start+s.year)&0xffffffff | f.word(start+s.month)&0xffff<<32 | f.word(start+s.day)<<48
+		if end-start != s.width || f.word(start)&s.mask[0] != s.literals[0] ||
+			f.word(end-8)&s.mask[1] != s.literals[1] || !isDate(w) {
+			c.leave(r)
+		} else if out.wanted() {
 			at := len(c.Block.Arena)
 			text := binary.LittleEndian.AppendUint64(c.Block.Arena, w&0xffffffff|w&0xffff00000000<<8|'-'<<56|'-'<<32)
 			c.Block.Arena = binary.LittleEndian.AppendUint16(text, uint16(w>>48))
-			out.Put(r.Row, cell.Text, c.Block.Since(at))
+			out.put(r, cell.Text, c.Block.Since(at))
 		}
 	}
 }
@@ -148,37 +149,36 @@ func isClock(w uint64) bool {
 
 // sweepClocks reads ISO times in UTC, after an ISO date if dated.
 func sweepClocks(c *Column, dated bool) {
-	data, out := c.Data, c.Out
+	f, out := c.begin()
 	for _, r := range c.Refs {
-		start, end := c.bounds(r)
+		start, end := f.bounds(r)
 		clock, gap, ok := start, byte(' '), true
 		if dated {
-			clock, gap = start+dateWidth+1, data[start+dateWidth]
-			ok = isDate(isoDate(data, start)) && (gap == ' ' || gap == 'T')
+			clock, gap = start+dateWidth+1, f.at(start+dateWidth)
+			ok = isDate(f.isoDate(start)) && (gap == ' ' || gap == 'T')
 		}
 		seconds := clock + clockWidth
-		if end > seconds && data[end-1] == 'Z' {
+		if end > seconds && f.at(end-1) == 'Z' {
 			end--
 		}
 		if end != seconds {
-			_, bad := longRun(data, seconds+1, end-seconds-1)
-			ok = ok && bad == 0 && data[seconds] == '.'
+			ok = ok && f.at(seconds) == '.' && f.areDigits(seconds+1, end)
 		}
-		if !ok || !isClock(word(data, clock)) {
-			c.Left = append(c.Left, r)
+		if !ok || !isClock(f.word(clock)) {
+			c.leave(r)
 			continue
 		}
-		if out == nil {
+		if !out.wanted() {
 			continue
 		}
-		for end > seconds && (data[end-1] == '0' || data[end-1] == '.') {
+		for end > seconds && (f.at(end-1) == '0' || f.at(end-1) == '.') {
 			end--
 		}
 		bits := cell.InSource(start, end-start)
 		if gap != ' ' {
-			bits = c.Block.Keep(data[start:end])
+			bits = c.Block.Keep(c.Data[start:end])
 			c.Block.Bytes(bits)[dateWidth] = ' '
 		}
-		out.Put(r.Row, cell.Text, bits)
+		out.put(r, cell.Text, bits)
 	}
 }

@@ -2,116 +2,146 @@ package value
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"unsafe"
 
 	"github.com/flatsift/flatsift/vtab/internal/cell"
 )
 
-var wholePowers = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16}
+// minus is 1 if the byte is a minus sign. It takes no branch, since signs follow no pattern.
+func minus(c byte) int { return int((uint32(c^'-') - 1) >> 31) }
 
-// maxRun is the longest run of digits that a sweep reads.
-const maxRun = 18
+// withSign returns n, or its negative if sign is 1.
+func withSign(n uint64, sign int) uint64 { return (n ^ -uint64(sign)) + uint64(sign) }
 
-// minusAt is 1 if there is a minus sign at the offset. It takes no branch,
-// since signs follow no pattern.
-func minusAt(data []byte, at int) int { return int((uint32(data[at]^'-') - 1) >> 31) }
+// isPadded reports whether a run of so many digits begins with a needless 0.
+func isPadded(first byte, count int) bool { return uint(first^'0')<<8 < uint(count-1) }
 
-// longRun reads a run of one to maxRun digits.
-func longRun(data []byte, at, count int) (n, bad uint64) {
-	if uint(count-1) >= maxRun {
-		return 0, 1
+func sweepIntegers(c *Column, rejectZeros bool) {
+	f, out := c.begin()
+	for _, r := range c.Refs {
+		start, end := f.bounds(r)
+		sign := minus(f.at(start))
+		start += sign
+		count := end - start
+		low, high := digitsOf(f.word(start), count), uint64(0)
+		if uint(count-1) >= 8 {
+			if uint(count-1) >= 16 {
+				c.leave(r)
+				continue
+			}
+			low, high = f.word(end-8)^zeros, digitsOf(f.word(start), count-8)
+		}
+		if strays(low)|strays(high) != 0 || rejectZeros && isPadded(f.at(start), count) {
+			c.leave(r)
+		} else if out.wanted() {
+			n := decimalOf(low)
+			if high != 0 {
+				n += decimalOf(high) * 1e8
+			}
+			out.put(r, cell.Integer, withSign(n, sign))
+		}
 	}
-	for step := (count-1)&7 + 1; count > 0; at, count, step = at+step, count-step, 8 {
-		d := digitsOf(word(data, at), step)
-		n, bad = n*1e8+decimalOf(d), bad|strays(d)
-	}
-	return n, bad
 }
 
-func (p *Parser) sweepIntegers(c *Column) {
-	data, out, rejectZeros := c.Data, c.Out, p.RejectZeros
-	for _, r := range c.Refs {
-		start, end := c.bounds(r)
-		minus := minusAt(data, start)
-		start += minus
-		count, w := end-start, word(data, start)
-		d := digitsOf(w, count)
-		n, bad := decimalOf(d), strays(d)
-		if uint(count-1) >= 8 {
-			n, bad = longRun(data, start, count)
-		}
-		// The first digit is 0, and another follows it.
-		if bad != 0 || rejectZeros && uint64(byte(w)^'0')<<8 < uint64(count-1) {
-			c.Left = append(c.Left, r)
-		} else if out != nil {
-			out.Put(r.Row, cell.Integer, (n^-uint64(minus))+uint64(minus))
-		}
-	}
+// decimals says which numbers a sweep can take for a column.
+type decimals struct {
+	mark        byte
+	rejectZeros bool
+	real        bool
+	mostWhole   int
+	places      uint32 // has bit n set if a number may have n digits after the mark
 }
 
 func (p *Parser) sweepDecimals(c *Column) {
-	mark, mostWhole, mostFraction := byte('.'), safeDigits, maxRun
+	d := decimals{mark: '.', rejectZeros: p.RejectZeros, real: p.Class == Real, mostWhole: safeDigits, places: math.MaxUint32}
 	if p.Mark == Comma {
-		mark = ','
+		d.mark = ','
 	}
 	if p.Size > 0 {
-		mostWhole, mostFraction = min(p.Size-p.Scale, mostWhole), min(p.Scale, mostFraction)
+		d.mostWhole, d.places = min(p.Size-p.Scale, safeDigits), d.places>>max(31-p.Scale, 0)
 	}
-	doubtful := -1 // the length of a fraction that could be a group of thousands
 	if p.Mark == EitherMark {
-		doubtful = 3
+		d.places &^= 1 << 3 // it could be a group of thousands
 	}
-	data, out, isReal, rejectZeros := c.Data, c.Out, p.Class == Real, p.RejectZeros
+	if d.sweepShort(c); len(c.Left) > 0 {
+		d.sweepLong(c)
+	}
+}
+
+var wholePowers = [16]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// sweepShort takes the numbers that have at most seven digits on either side of the mark.
+func (d *decimals) sweepShort(c *Column) {
+	f, out := c.begin()
+	mostWhole := uint(min(d.mostWhole, 7))
 	for _, r := range c.Refs {
-		field, end := c.bounds(r)
-		minus := minusAt(data, field)
-		start := field + minus
-		w := word(data, start)
+		start, end := f.bounds(r)
+		sign := minus(f.at(start))
+		start += sign
+		w := f.word(start)
 		count := leadingDigits(w)
-		if count == 8 {
-			count += leadingDigits(word(data, start+8))
-		}
-		count = min(count, end-start)
-		point := start + count
-		places := max(end-point-1, 0)
-		if uint(count-1) >= uint(mostWhole) || places > mostFraction || places == doubtful ||
-			point < end && (data[point] != mark || places == 0) ||
-			rejectZeros && uint64(byte(w)^'0')<<8 < uint64(count-1) {
-			c.Left = append(c.Left, r)
-			continue
-		}
-		var fraction, bad uint64
-		if places > 8 {
-			fraction, bad = longRun(data, point+1, places)
-		} else if places > 0 {
-			d := digitsOf(word(data, point+1), places)
-			fraction, bad = decimalOf(d), strays(d)
-		}
-		if bad != 0 || count+places > safeDigits && (!isReal || mark != '.') {
-			c.Left = append(c.Left, r)
-			continue
-		}
-		if out == nil {
-			continue
-		}
-		whole := decimalOf(digitsOf(w, count))
-		if count > 8 {
-			whole, _ = longRun(data, start, count)
-		}
+		places, fraction := end-start-count-1, uint64(0)
 		switch {
-		case fraction == 0 && (!isReal || whole == 0):
-			kind := cell.Integer
-			if isReal {
-				kind = cell.Real // zero, which has no sign
-			}
-			out.Put(r.Row, kind, (whole^-uint64(minus))+uint64(minus))
-		case count+places > safeDigits:
-			f, _ := strconv.ParseFloat(unsafe.String(&data[field], end-field), 64) // its form is checked
-			out.Put(r.Row, cell.Real, math.Float64bits(f))
+		case places == -1:
+			places = 0
+		case uint(places-1) < 7 && f.at(start+count) == d.mark:
+			fraction = digitsOf(f.word(start+count+1), places)
 		default:
-			f := float64(int64(whole*wholePowers[places]+fraction)) / powersOfTen[places]
-			out.Put(r.Row, cell.Real, math.Float64bits(f)|uint64(minus)<<63)
+			count = 0
+		}
+		if uint(count-1) >= mostWhole || d.places>>(places&31)&1 == 0 || strays(fraction) != 0 || d.rejectZeros && isPadded(byte(w), count) {
+			c.leave(r)
+		} else if out.wanted() {
+			kind, bits := d.value(decimalOf(digitsOf(w, count)), decimalOf(fraction), places, sign)
+			out.put(r, kind, bits)
 		}
 	}
+}
+
+// value makes a number of at most safeDigits digits.
+func (d *decimals) value(whole, fraction uint64, places, sign int) (cell.Kind, uint64) {
+	if fraction == 0 && !d.real {
+		return cell.Integer, withSign(whole, sign)
+	}
+	return cell.Real, math.Float64bits(float64(int64(withSign(whole*wholePowers[places&15]+fraction, sign))) / powersOfTen[places&15])
+}
+
+// sweepLong takes from c.Left the numbers that have more digits.
+func (d *decimals) sweepLong(c *Column) {
+	left := c.Left
+	f, out := c.begin()
+	c.Left = slices.DeleteFunc(left, func(r Ref) bool {
+		start, end := f.bounds(r)
+		text := c.Data[start:max(start, end)]
+		sign := minus(f.at(start))
+		count := countDigits(text[min(sign, len(text)):])
+		places := len(text) - sign - count - 1
+		if count == 0 || count > d.mostWhole || places < 1 || places > 31 || d.places>>places&1 == 0 || text[sign+count] != d.mark ||
+			!f.areDigits(end-places, end) || d.rejectZeros && isPadded(text[sign], count) || count+places > safeDigits && (!d.real || d.mark != '.') {
+			return false
+		}
+		if out.wanted() && count+places <= safeDigits {
+			whole, fraction := numeral{digits: text[sign : sign+count]}, numeral{digits: text[len(text)-places:]}
+			kind, bits := d.value(whole.mantissa(), fraction.mantissa(), places, sign)
+			out.put(r, kind, bits)
+		} else if out.wanted() {
+			number, _ := strconv.ParseFloat(unsafe.String(&text[0], len(text)), 64) // its form is checked
+			if number == 0 {
+				number = 0 // not -0
+			}
+			out.put(r, cell.Real, math.Float64bits(number))
+		}
+		return true
+	})
+}
+
+// areDigits reports whether there are only digits from start to end, and at least one.
+func (f fields) areDigits(start, end int) bool {
+	var bad uint64
+	for ; end-start > 8; start += 8 {
+		bad |= strays(f.word(start) ^ zeros)
+	}
+	return bad|strays(digitsOf(f.word(start), end-start)) == 0 && end > start
 }

@@ -1,7 +1,6 @@
 package value
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math/bits"
 )
@@ -32,5 +31,3 @@ func decimalOf(d uint64) uint64 {
 
 // leadingDigits counts the digits that w begins with.
 func leadingDigits(w uint64) int { return bits.TrailingZeros64(strays(w^zeros)) >> 3 }
-
-func holds(data []byte, start, end int, c byte) bool { return bytes.IndexByte(data[start:end], c) >= 0 }

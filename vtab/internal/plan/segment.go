@@ -1,0 +1,145 @@
+package plan
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+
+	"github.com/flatsift/flatsift/vtab/internal/cell"
+	"github.com/flatsift/flatsift/vtab/internal/schema"
+)
+
+// segment is the rows of one batch that share a key.
+//
+// They are packed as their count, their places in the batch, and then each
+// column in one of the forms below.
+type segment struct {
+	key                []byte
+	firstID, firstLine int64 // of the batch
+	rows               []byte
+}
+
+// The forms of a packed column. Any other first byte begins the one value that all rows have.
+const (
+	eachValue  = 0xfd + iota // a value for each row
+	eachNumber               // one kind, and then the bits of each row in as many bytes as the longest needs
+)
+
+func (p *packer) appendRows(out []byte, b *cell.Block, rows []uint32) []byte {
+	out = binary.AppendUvarint(out, uint64(len(rows)))
+	p.words = slices.Grow(p.words[:0], len(rows))[:len(rows)]
+	previous := uint32(0)
+	for i, row := range rows {
+		p.words[i], previous = uint64(row-previous), row
+	}
+	out = appendWords(out, p.words)
+	for _, column := range p.columns {
+		v := &b.Columns[column]
+		kind := v.Kinds[rows[0]]
+		// Equal keys are equal values, unless a collation has folded them.
+		if len(rows) == 1 || slices.ContainsFunc(p.keys, func(k Key) bool { return k.Column == column && (k.Domain == Binary || k.Domain == Integers) }) {
+			out = appendValue(out, b, kind, v.Bits[rows[0]])
+			continue
+		}
+		var differ cell.Kind
+		for i, row := range rows {
+			p.words[i], differ = v.Bits[row], differ|(v.Kinds[row]^kind)
+		}
+		if differ == 0 && (kind == cell.Integer || kind == cell.Real) {
+			out = appendWords(append(out, eachNumber, byte(kind)), p.words)
+			continue
+		}
+		out = append(out, eachValue)
+		for _, row := range rows {
+			out = appendValue(out, b, v.Kinds[row], v.Bits[row])
+		}
+	}
+	return out
+}
+
+// appendWords appends how many bytes the largest word needs, and that many of each.
+func appendWords(out []byte, words []uint64) []byte {
+	var all uint64
+	for _, w := range words {
+		all |= w
+	}
+	width := (bits.Len64(all) + 7) / 8
+	out = slices.Grow(append(out, byte(width)), width*len(words)+8)
+	room := out[len(out):cap(out)]
+	for i, w := range words {
+		binary.LittleEndian.PutUint64(room[i*width:], w)
+	}
+	return out[:len(out)+width*len(words)]
+}
+
+// cutWords fills words from what appendWords wrote, which has the slack of a word after it.
+func cutWords(in []byte, words []uint64) (rest []byte) {
+	width, room := int(in[0]), in[1:cap(in)]
+	for i := range words {
+		words[i] = binary.LittleEndian.Uint64(room[i*width:]) & prefixMasks[width]
+	}
+	return in[1+width*len(words):]
+}
+
+func appendValue(out []byte, b *cell.Block, kind cell.Kind, bits uint64) []byte {
+	switch out = append(out, byte(kind)); kind {
+	case cell.Null:
+		return out
+	case cell.Text:
+		text := b.Bytes(bits)
+		return append(binary.AppendUvarint(out, uint64(len(text))), text...)
+	default:
+		return binary.LittleEndian.AppendUint64(out, bits)
+	}
+}
+
+func cutValue(in []byte, b *cell.Block) (kind cell.Kind, bits uint64, rest []byte) {
+	switch kind, in = cell.Kind(in[0]), in[1:]; kind {
+	case cell.Null:
+		return kind, 0, in
+	case cell.Text:
+		length, size := binary.Uvarint(in)
+		return kind, b.Keep(in[size : size+int(length)]), in[size+int(length):]
+	default:
+		return kind, binary.LittleEndian.Uint64(in), in[8:]
+	}
+}
+
+// unpack appends a segment's rows to a block.
+func (s segment) unpack(b *cell.Block, columns []int) {
+	count, size := binary.Uvarint(s.rows)
+	first, total := len(b.Rows), len(b.Rows)+int(count)
+	b.Rows, b.IDs = slices.Grow(b.Rows, int(count))[:total], slices.Grow(b.IDs, int(count))[:total]
+	ids, id := b.IDs[first:], uint64(s.firstID)
+	in := cutWords(s.rows[size:], ids)
+	for i := range ids {
+		id += ids[i]
+		ids[i], b.Rows[first+i] = id, uint32(first+i)
+	}
+	for _, column := range columns {
+		v := &b.Columns[column]
+		v.Grow(total)
+		kinds, bits := v.Kinds[first:], v.Bits[first:total]
+		switch in[0] {
+		case eachValue:
+			in = in[1:]
+			for i := range kinds {
+				kinds[i], bits[i], in = cutValue(in, b)
+			}
+		case eachNumber:
+			kind := cell.Kind(in[1])
+			in = cutWords(in[2:], bits)
+			for i := range kinds {
+				kinds[i] = kind
+			}
+		default:
+			kinds[0], bits[0], in = cutValue(in, b)
+			for i := range kinds {
+				kinds[i], bits[i] = kinds[0], bits[0]
+			}
+		}
+		for i := 0; column == schema.Line && i < len(bits); i++ {
+			bits[i] += uint64(s.firstLine)
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package value
+
+import (
+	"encoding/binary"
+	"slices"
+	"unsafe"
+
+	"github.com/flatsift/flatsift/vtab/internal/cell"
+)
+
+// Slack is how many bytes past the end of its last field a Column's Data must
+// reach, so that fields can be read a word at a time.
+const Slack = 64
+
+// Ref places one record.
+type Ref struct {
+	Separator uint32 // index in Column.Separators of the one before the field
+	Row       uint32 // its row in the Block
+}
+
+// Column is the same field of many records, whose quotes are known to be sound.
+type Column struct {
+	Data       []byte
+	Separators []uint32 // ascending offsets in Data: a field lies between one and the next
+	Gap        int      // how many bytes of the next separator precede its offset
+	Refs       []Ref    // ascending
+	Quote      byte     // 0 if there is no quoting
+	// Reserved has bit n set if a text of n bytes could be a word for NULL; the
+	// top bit stands for all greater lengths.
+	Reserved uint64
+
+	Block *cell.Block
+	Out   *cell.Vector // nil to check the fields without keeping their values
+	Left  []Ref        // the records that Sweep leaves to Parse
+}
+
+// The loops of a sweep run once for each value in a file, and bounds checks would
+// double their time. So begin checks the bounds of a column's last record, which
+// covers the others, and the loops go through the two views below.
+
+// fields is a view of a Column's text.
+type fields struct {
+	data, separators unsafe.Pointer
+	quote, gap       int
+}
+
+// results is a view of a Column's Out, or of nothing.
+type results struct{ kinds, bits unsafe.Pointer }
+
+// begin returns the views of a column that has Refs, and empties Left with room for all.
+func (c *Column) begin() (fields, results) {
+	last := c.Refs[len(c.Refs)-1]
+	_ = c.Data[int(c.Separators[last.Separator+1])+Slack-1]
+	c.Left = slices.Grow(c.Left[:0], len(c.Refs))
+	f, out := fields{unsafe.Pointer(&c.Data[0]), unsafe.Pointer(&c.Separators[0]), int(c.Quote), c.Gap}, results{}
+	if c.Quote == 0 {
+		f.quote = -1
+	}
+	if c.Out != nil {
+		_, _ = c.Out.Kinds[last.Row], c.Out.Bits[last.Row]
+		out = results{unsafe.Pointer(&c.Out.Kinds[0]), unsafe.Pointer(&c.Out.Bits[0])}
+	}
+	return f, out
+}
+
+// leave adds a record to Left. Unlike append it never calls, which would cost its loop registers.
+func (c *Column) leave(r Ref) {
+	n := len(c.Left)
+	c.Left = c.Left[:n+1]
+	c.Left[n] = r
+}
+
+// bounds returns where a record's field starts and ends, inside its quotes.
+func (f fields) bounds(r Ref) (start, end int) {
+	pair := (*[2]uint32)(unsafe.Add(f.separators, 4*uintptr(r.Separator)))
+	start, end = int(pair[0]+1), int(pair[1])-f.gap
+	if int(f.at(start)) == f.quote {
+		return start + 1, end - 1
+	}
+	return start, end
+}
+
+func (f fields) at(offset int) byte { return *(*byte)(unsafe.Add(f.data, offset)) }
+
+func (f fields) word(offset int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(f.data, offset))[:])
+}
+
+func (out results) wanted() bool { return out.kinds != nil }
+
+func (out results) put(r Ref, kind cell.Kind, bits uint64) {
+	*(*cell.Kind)(unsafe.Add(out.kinds, r.Row)), *(*uint64)(unsafe.Add(out.bits, 8*uintptr(r.Row))) = kind, bits
+}
