@@ -24,8 +24,9 @@ type Cursor interface {
 
 type cursorState struct {
 	Cursor
-	block     *cell.Block // nil at the end
-	row       uint32      // block.Rows[block.Current]
+	block     *cell.Block   // nil at the end
+	columns   []cell.Vector // block.Columns
+	row       uint32        // block.Rows[block.Current]
 	arguments []Argument
 }
 
@@ -54,7 +55,7 @@ func xClose(tls *libc.TLS, cursor uintptr) int32 {
 
 func xFilter(tls *libc.TLS, cursor uintptr, _ int32, plan uintptr, argc int32, argv uintptr) int32 {
 	s := stateOf(cursor)
-	s.block, s.arguments = nil, s.arguments[:0]
+	s.block, s.columns, s.arguments = nil, nil, s.arguments[:0]
 	for _, value := range array[uintptr](argv, argc) {
 		s.arguments = append(s.arguments, Argument{tls, value})
 	}
@@ -67,11 +68,11 @@ func xFilter(tls *libc.TLS, cursor uintptr, _ int32, plan uintptr, argc int32, a
 }
 
 func (s *cursorState) nextBlock() (err error) {
-	s.block = nil
+	s.block, s.columns = nil, nil
 	b, err := s.Next()
 	if b != nil && err == nil {
 		b.Current = 0
-		s.block, s.row = b, b.Rows[0]
+		s.block, s.columns, s.row = b, b.Columns, b.Rows[0]
 	}
 	return err
 }
@@ -94,16 +95,6 @@ func xRowid(tls *libc.TLS, cursor, out uintptr) int32 {
 		*at[int64](out) = s.block.ID(s.row)
 		return nil
 	})
-}
-
-func xColumn(tls *libc.TLS, cursor, context uintptr, column int32) int32 {
-	s := stateOf(cursor)
-	if b, row := s.block, int(s.row); b != nil && int(column) < len(b.Columns) {
-		if v := &b.Columns[column]; row < len(v.Kinds) && setResult(context, b, v.Kinds[row], v.Bits[row]) {
-			return sqlite3.SQLITE_OK
-		}
-	}
-	return slowColumn(tls, cursor, context, int(column))
 }
 
 func slowColumn(tls *libc.TLS, cursor, context uintptr, column int) int32 {

@@ -44,28 +44,39 @@ func (p planner) term(offset int32) (joined, in, subquery bool) {
 // reuseLimit is far below any limit on the length of a string that is worth setting.
 const reuseLimit = 1 << 10
 
-// setResult stores a value in the register that xColumn fills, if that needs no
-// memory to be allocated or freed. It does what sqlite3_result_* would, in a
-// fraction of the time.
-func setResult(context uintptr, b *cell.Block, kind cell.Kind, bits uint64) bool {
+// xColumn stores a value straight into SQLite's register, if that needs no memory
+// to be allocated or freed. It does what sqlite3_result_* would in a fraction of
+// the time, and leaves all else to slowColumn.
+func xColumn(tls *libc.TLS, cursor, context uintptr, column int32) int32 {
+	s := stateOf(cursor)
 	register := at[sqlite3.TMem](at[sqlite3.Tsqlite3_context](context).FpOut)
-	if register.Fflags&(sqlite3.MEM_Dyn|sqlite3.MEM_Agg) != 0 {
-		return false
+	if uint(column) >= uint(len(s.columns)) || register.Fflags&(sqlite3.MEM_Dyn|sqlite3.MEM_Agg) != 0 {
+		return slowColumn(tls, cursor, context, int(column))
 	}
+	v, row := &s.columns[column], uint(s.row)
+	if row >= uint(len(v.Kinds)) {
+		return slowColumn(tls, cursor, context, int(column))
+	}
+	kind, bits := v.Kinds[row], v.Bits[row]
 	if kind < cell.Text {
-		*(*uint64)(unsafe.Pointer(&register.Fu)) = bits
-		register.Fflags = [...]uint16{cell.Null: sqlite3.MEM_Null, cell.Integer: sqlite3.MEM_Int, cell.Real: sqlite3.MEM_Real}[kind]
-		return true
+		const flags = sqlite3.MEM_Null<<(8*cell.Null) | sqlite3.MEM_Int<<(8*cell.Integer) | sqlite3.MEM_Real<<(8*cell.Real)
+		*(*uint64)(unsafe.Pointer(&register.Fu)), register.Fflags = bits, uint16(uint32(flags)>>(8*kind&31))&0xff
+		return sqlite3.SQLITE_OK
 	}
-	text := b.Bytes(bits)
+	type short = [32]byte // is copied without a call
+	text := s.block.Bytes(bits)
 	if len(text) >= min(int(register.FszMalloc), reuseLimit) {
-		return false
+		return slowColumn(tls, cursor, context, int(column))
 	}
-	room := unsafe.Slice(at[byte](register.FzMalloc), len(text)+1)
-	room[copy(room, text)] = 0
 	register.Fz, register.Fn = register.FzMalloc, int32(len(text))
 	register.Fflags, register.Fenc = sqlite3.MEM_Str|sqlite3.MEM_Term, sqlite3.SQLITE_UTF8
-	return true
+	if len(text) < len(short{}) && min(cap(text), int(register.FszMalloc)) >= len(short{}) {
+		*at[short](register.Fz) = short(text[:len(short{})])
+	} else {
+		copy(array[byte](register.Fz, register.Fn), text)
+	}
+	*at[byte](register.Fz + uintptr(register.Fn)) = 0
+	return sqlite3.SQLITE_OK
 }
 
 // resultRow returns the values of the row that a statement has stepped to.

@@ -133,10 +133,11 @@ func (s segment) unpack(b *cell.Block, columns []int) {
 				kinds[i] = kind
 			}
 		default:
-			kinds[0], bits[0], in = cutValue(in, b)
+			kind, value, rest := cutValue(in, b)
 			for i := range kinds {
-				kinds[i], bits[i] = kinds[0], bits[0]
+				kinds[i], bits[i] = kind, value
 			}
+			in = rest
 		}
 		for i := 0; column == schema.Line && i < len(bits); i++ {
 			bits[i] += uint64(s.firstLine)

@@ -29,6 +29,7 @@ type Store struct {
 	reading segments
 	walk    walk
 	block   cell.Block
+	ahead   *ahead
 }
 
 // pack is a batch, as its packer left it.
@@ -122,6 +123,7 @@ func (s *Store) Seal(stop func() bool) error {
 
 // Start reads all rows if the store is sorted, or else those of one key.
 func (s *Store) Start(key []byte) {
+	s.stopReading()
 	switch {
 	case s.spill != nil && s.sorted:
 		s.reading = s.spill.merge()
@@ -139,29 +141,44 @@ func (s *Store) Start(key []byte) {
 
 // Next returns the next rows, or nil. They expire with the next call.
 func (s *Store) Next() (*cell.Block, error) {
-	const enoughRows, enoughText = 1024, 256 << 10
-	b := &s.block
-	b.Reset(s.width)
-	for len(b.Rows) < enoughRows && len(b.Arena) < enoughText {
-		segment, ok, err := s.reading.next()
-		if err != nil {
-			return nil, err
-		}
-		if !ok {
-			break
-		}
-		segment.unpack(b, s.columns)
+	if s.ahead != nil {
+		return s.ahead.next()
 	}
-	if len(b.Rows) == 0 {
-		return nil, nil
+	b, full, err := s.fill(&s.block)
+	if full && s.sorted { // there is much to come, and the workers are idle by now
+		s.ahead = readAhead(s.fill)
 	}
-	return b, nil
+	return b, err
 }
 
-// Close removes the temporary file, if there is one.
+// fill unpacks the next segments into b, and returns it unless there are none.
+func (s *Store) fill(b *cell.Block) (filled *cell.Block, full bool, err error) {
+	const enoughCells, enoughText = 32 << 10, 256 << 10
+	b.Reset(s.width)
+	for more := true; more && !full; full = len(b.Rows)*(len(s.columns)+1) >= enoughCells || len(b.Arena) >= enoughText {
+		var next segment
+		if next, more, err = s.reading.next(); more {
+			next.unpack(b, s.columns)
+		}
+	}
+	if len(b.Rows) == 0 || err != nil {
+		return nil, false, err
+	}
+	return b, full, nil
+}
+
+// Close stops any reading, and removes the temporary file if there is one.
 func (s *Store) Close() {
+	s.stopReading()
 	if s.spill != nil {
 		s.spill.close()
+	}
+}
+
+func (s *Store) stopReading() {
+	if s.ahead != nil {
+		s.ahead.stop()
+		s.ahead = nil
 	}
 }
 
