@@ -70,8 +70,9 @@ func (b *bench) timeFile(s shape, rows int, bad float64) error {
 		}
 	}
 	for _, j := range b.jobs(s, path) {
-		// With no good row there is nothing to add up, and a load is refused.
-		if !slices.Contains(b.only, j.name) || bad == 100 && j.name != "count" && j.name != "bad rows" {
+		// With no good row there is nothing to add up, a load is refused, and
+		// DuckDB leaves some rows out of its rejects.
+		if !slices.Contains(b.only, j.name) || bad == 100 && j.name != "count" {
 			continue
 		}
 		ours, peer, err := j.measure(max(b.runs, 1))

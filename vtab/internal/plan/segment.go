@@ -88,6 +88,8 @@ func appendValue(out []byte, b *cell.Block, kind cell.Kind, bits uint64) []byte 
 	case cell.Text:
 		text := b.Bytes(bits)
 		return append(binary.AppendUvarint(out, uint64(len(text))), text...)
+	case cell.Integer:
+		return binary.AppendVarint(out, int64(bits))
 	default:
 		return binary.LittleEndian.AppendUint64(out, bits)
 	}
@@ -100,6 +102,9 @@ func cutValue(in []byte, b *cell.Block) (kind cell.Kind, bits uint64, rest []byt
 	case cell.Text:
 		length, size := binary.Uvarint(in)
 		return kind, b.Keep(in[size : size+int(length)]), in[size+int(length):]
+	case cell.Integer:
+		n, size := binary.Varint(in)
+		return kind, uint64(n), in[size:]
 	default:
 		return kind, binary.LittleEndian.Uint64(in), in[8:]
 	}

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"encoding/binary"
+
 	"github.com/flatsift/flatsift/vtab/internal/cell"
 	"github.com/flatsift/flatsift/vtab/internal/scan"
 )
@@ -18,13 +20,16 @@ type Store struct {
 	budget  int
 	packer  *packer // if the workers cannot pack
 
-	keys   keyTable
-	chains []chain // by key
-	links  []link
-	packs  []pack
-	pages  pages    // that hold the packs
-	order  []uint32 // the keys, sorted
-	spill  *spill
+	keys    keyTable
+	packs   []pack
+	pages   pages // that hold the packs
+	scratch []byte
+	arrived []arrival // the segments, until they are arranged
+
+	arranged []address // the segments, by key
+	starts   []uint32  // by key's rank: where its segments start in arranged
+	order    []uint32  // by rank: the key; nil if they are ranked as they are numbered
+	spill    *spill
 
 	reading segments
 	walk    walk
@@ -56,11 +61,13 @@ func (p *pages) copy(data []byte) []byte {
 	return p.last[len(p.last)-len(data):]
 }
 
-// chain is the first and last link of a key.
-type chain struct{ first, last uint32 }
+// address is where a segment's rows are, after their length.
+type address struct{ pack, offset uint32 }
 
-// link places a segment. The last of a chain has a next of 0.
-type link struct{ pack, offset, next uint32 }
+type arrival struct {
+	address
+	key uint32
+}
 
 // segments is a sequence of segments. Each expires with the next.
 type segments interface {
@@ -77,24 +84,49 @@ func (s *Store) Add(b *scan.Batch) error {
 	if len(b.Packed) == 0 {
 		return nil
 	}
-	p.data = s.pages.copy(b.Packed)
-	for rest := p.data; len(rest) > 0; {
-		key, rows := cutSized(rest)
-		here := uint32(len(s.links))
-		s.links = append(s.links, link{pack: uint32(len(s.packs)), offset: uint32(len(p.data) - len(rows))})
-		if id, added := s.keys.add(key); added {
-			s.chains = append(s.chains, chain{here, here})
-		} else {
-			s.links[s.chains[id].last].next, s.chains[id].last = here, here
-		}
-		_, rest = cutSized(rows)
+	data := s.scratch[:0]
+	for rest := b.Packed; len(rest) > 0; {
+		var key, rows []byte
+		key, rest = cutSized(rest)
+		rows, rest = cutSized(rest)
+		id, _ := s.keys.add(key)
+		s.arrived = append(s.arrived, arrival{address{uint32(len(s.packs)), uint32(len(data))}, id})
+		data = append(binary.AppendUvarint(data, uint64(len(rows))), rows...)
 	}
+	p.data, s.scratch = s.pages.copy(data), data
 	s.packs = append(s.packs, p)
-	const toSort = 28 // bytes for each key
-	if s.pages.size+s.keys.size()+8*cap(s.chains)+12*cap(s.links)+toSort*s.keys.len() > s.budget {
+	const arrivalSize, toArrangeSegment, toArrangeKey = 12, 8, 32 // bytes
+	if s.pages.size+s.keys.size()+arrivalSize*cap(s.arrived)+toArrangeSegment*len(s.arrived)+toArrangeKey*s.keys.len() > s.budget {
 		return s.flush()
 	}
 	return nil
+}
+
+// arrange brings the segments of each key together, and sorts the keys if asked.
+func (s *Store) arrange(sorted bool) {
+	if s.order = nil; sorted {
+		s.order = s.keys.sorted()
+		ranks := make([]uint32, len(s.order))
+		for rank, key := range s.order {
+			ranks[key] = uint32(rank)
+		}
+		for i := range s.arrived {
+			s.arrived[i].key = ranks[s.arrived[i].key]
+		}
+	}
+	starts := make([]uint32, s.keys.len()+2)
+	for _, a := range s.arrived {
+		starts[a.key+2]++
+	}
+	for i := 2; i < len(starts); i++ {
+		starts[i] += starts[i-1]
+	}
+	s.arranged = make([]address, len(s.arrived))
+	for _, a := range s.arrived {
+		s.arranged[starts[a.key+1]] = a.address
+		starts[a.key+1]++
+	}
+	s.starts, s.arrived = starts, nil
 }
 
 // flush moves what is in memory to the temporary file.
@@ -102,17 +134,16 @@ func (s *Store) flush() error {
 	if s.spill == nil {
 		s.spill = &spill{}
 	}
-	err := s.spill.addRun(&walk{store: s, keys: s.keys.sorted()})
-	s.keys, s.chains, s.links, s.packs, s.pages = keyTable{}, nil, nil, nil, pages{}
+	s.arrange(true)
+	err := s.spill.addRun(&walk{store: s, end: uint32(len(s.arranged))})
+	s.keys, s.packs, s.pages, s.arranged, s.starts, s.order = keyTable{}, nil, pages{}, nil, nil, nil
 	return err
 }
 
 // Seal ends the filling. It polls stop while it merges.
 func (s *Store) Seal(stop func() bool) error {
 	if s.spill == nil {
-		if s.sorted {
-			s.order = s.keys.sorted()
-		}
+		s.arrange(s.sorted)
 		return nil
 	}
 	if err := s.flush(); err != nil || s.sorted {
@@ -130,11 +161,11 @@ func (s *Store) Start(key []byte) {
 	case s.spill != nil:
 		s.reading = s.spill.find(key)
 	case s.sorted:
-		s.walk, s.reading = walk{store: s, keys: s.order}, &s.walk
+		s.walk, s.reading = walk{store: s, end: uint32(len(s.arranged))}, &s.walk
 	default:
 		s.walk, s.reading = walk{store: s}, &s.walk
 		if id, found, _, _ := s.keys.find(key); found {
-			s.walk.begin(id)
+			s.walk.rank, s.walk.at, s.walk.end = id, s.starts[id], s.starts[id+1]
 		}
 	}
 }
@@ -182,28 +213,36 @@ func (s *Store) stopReading() {
 	}
 }
 
-// walk yields the segments in memory of some keys.
+// walk yields a stretch of the segments in memory.
 type walk struct {
-	store  *Store
-	keys   []uint32 // still to begin
-	key    uint32
-	link   uint32
-	linked bool // link is still to be yielded
+	store   *Store
+	rank    uint32
+	at, end uint32 // in arranged
+	touched byte
 }
 
-func (w *walk) begin(key uint32) { w.key, w.link, w.linked = key, w.store.chains[key].first, true }
-
 func (w *walk) next() (segment, bool, error) {
-	if !w.linked {
-		if len(w.keys) == 0 {
-			return segment{}, false, nil
-		}
-		w.begin(w.keys[0])
-		w.keys = w.keys[1:]
+	if w.at == w.end {
+		return segment{}, false, nil
 	}
-	l := w.store.links[w.link]
-	w.link, w.linked = l.next, l.next != 0
-	p := &w.store.packs[l.pack]
-	rows, _ := cutSized(p.data[l.offset:])
-	return segment{w.store.keys.key(w.key), p.firstID, p.firstLine, rows}, true, nil
+	s := w.store
+	// Segments lie all over memory. Reading a byte of many at once lets their cache misses overlap.
+	const stride = 32
+	if w.at%stride == 0 {
+		for _, a := range s.arranged[w.at:min(w.at+stride, w.end)] {
+			w.touched += s.packs[a.pack].data[a.offset]
+		}
+	}
+	if w.at == s.starts[w.rank+1] {
+		w.rank++
+	}
+	a := s.arranged[w.at]
+	w.at++
+	p := &s.packs[a.pack]
+	length, size := binary.Uvarint(p.data[a.offset:])
+	found := segment{firstID: p.firstID, firstLine: p.firstLine, rows: p.data[int(a.offset)+size:][:length]}
+	if s.spill != nil { // only a run needs the keys
+		found.key = s.keys.key(s.order[w.rank])
+	}
+	return found, true, nil
 }

@@ -45,7 +45,7 @@ func (w *worker) checkColumn(column int) {
 	}
 	left := f.refs
 	if field != judge.Absent {
-		c.Separators = f.index.Separators[field:]
+		c.Separators = f.separators(field)
 		if !w.nullIsValue(column) {
 			r.Parsers[column].Sweep(c)
 			left = c.Left
@@ -66,7 +66,7 @@ func (w *worker) checkColumn(column int) {
 }
 
 func (w *worker) field(ref value.Ref, field int) []byte {
-	separators := w.fast.index.Separators[int(ref.Separator)+field:]
+	separators := w.fast.separators(field)[ref.Separator:]
 	return w.batch.Data[separators[0]+1 : separators[1]]
 }
 
@@ -108,7 +108,7 @@ func (w *worker) findMisshapen() {
 	for c := range begins {
 		begins[c] = begins[c] || len(name) == 0 || byte(c) == name[0]
 	}
-	data, separators, quote := f.column.Data, f.index.Separators[field:], f.dialect.Quote
+	data, separators, quote := f.column.Data, f.separators(field), f.dialect.Quote
 	for _, ref := range f.refs {
 		start := separators[ref.Separator] + 1
 		if data[start] == quote && quote != 0 {

@@ -1,8 +1,6 @@
 package scan
 
 import (
-	"slices"
-
 	"github.com/flatsift/flatsift/vtab/internal/cell"
 	"github.com/flatsift/flatsift/vtab/internal/judge"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
@@ -10,21 +8,18 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
-// The bytes that the index reads at a time. What it has read past a record that
-// the plain reader sees differently is wasted, so it then starts small again.
-const (
-	shortestRun = 256
-	longestRun  = 32 << 10
-)
-
 // fastPath finds the records whose verdict is plain from their separators alone,
-// and leaves all others to the plain reader.
+// and leaves all others to the plain reader. Their values are checked later, a
+// column at a time.
 type fastPath struct {
+	// indexed is set if an Index can split the file. If not, each line is split by
+	// itself, and each of its fields has two separators of its own.
+	indexed    bool
 	mendsLines bool
-	usable     bool
 	dialect    *split.Dialect
 	index      split.Index
 	run        int
+	record     split.Record
 	refs       []value.Ref // the records with all their fields, still to be checked
 	skipped    [256]bool   // the bytes that a blank or comment line can begin with
 
@@ -33,24 +28,15 @@ type fastPath struct {
 	values  []cell.Value // of one row, for its checks
 }
 
-func (f *fastPath) reset(w *worker) {
-	b, layout := w.batch, w.reader.Layout
+func (f *fastPath) reset(layout *judge.Layout) {
 	d := layout.Dialects[0]
-	odd := d.Escape
 	f.refs, f.mendsLines = f.refs[:0], layout.Schema.Repairs&schema.RepairLines != 0
-	f.usable = len(d.Delimiter) == 1 && d.Delimiter != "\x00" && d.Newline == "" && d.Terminators == nil && !w.request.PlainOnly
-	if len(layout.Dialects) > 1 {
-		// A record with no sign of the other delimiter has one reading, or one field.
-		f.usable = f.usable && len(layout.Dialects) == 2 && odd == 0 && layout.Least > 1
-		odd = layout.Dialects[1].Delimiter[0]
-		f.usable = f.usable && odd != 0
-	}
-	// The encoding is checked for all that the batch could read, in one go.
-	w.reader.Clean = len(b.Data)-b.start <= 4*w.request.ChunkSize && !w.request.PlainOnly && layout.WellEncoded(b.Data[b.start:])
-	if !f.usable {
+	f.indexed = len(layout.Dialects) == 1 && len(d.Delimiter) == 1 && d.Delimiter != "\x00" && d.Newline == "" && d.Terminators == nil
+	if f.index.Separators = f.index.Separators[:0]; !f.indexed {
+		f.dialect = d
 		return
 	}
-	f.index.Reset(d.Delimiter[0], d.Quote, odd)
+	f.index.Reset(d.Delimiter[0], d.Quote, d.Escape)
 	if f.dialect != d {
 		f.dialect, f.run, f.skipped = d, longestRun, [256]bool{}
 		for _, c := range []byte(" \t\r\n" + d.Delimiter + layout.Schema.Comment[:min(len(layout.Schema.Comment), 1)]) {
@@ -59,128 +45,21 @@ func (f *fastPath) reset(w *worker) {
 	}
 }
 
-// position is a place between two records of a run.
-type position struct {
-	start     uint32 // of the next record
-	separator uint32 // the index of the one before it
-	breakAt   int    // the index of its first line end
+// separators returns the separators in which refs find the given field.
+func (f *fastPath) separators(field int) []uint32 {
+	if !f.indexed {
+		field *= 2
+	}
+	return f.index.Separators[field:]
 }
 
-// after returns the position after a record that ends at the given separator and break.
-func after(data []byte, end, separator uint32, breakAt int) position {
-	if data[end] == '\r' && int(end)+1 < len(data) && data[end+1] == '\n' {
-		return position{end + 2, separator + 1, breakAt + 1}
+// take adds a record that ends before next and has so many lines.
+func (w *worker) take(found place, separator uint32, next, lines int) {
+	b := w.batch
+	if found.state == 0 {
+		w.fast.refs = append(w.fast.refs, value.Ref{Separator: separator, Row: uint32(len(b.places))})
 	}
-	return position{end + 1, separator, breakAt + 1}
-}
-
-// readRun indexes a run of records, and takes them.
-func (w *worker) readRun() {
-	f, b := &w.fast, w.batch
-	begun, mark := b.end, len(f.index.Separators)
-	irregular := f.index.Run(b.Data, b.end, min(f.run, w.stop-b.end))
-	at := position{start: uint32(b.end), separator: uint32(mark)}
-	for more := true; more && int(at.start) <= b.end; {
-		if int(at.start) == b.end && w.reader.Clean {
-			at = w.takeOrdinary(at)
-		}
-		if !w.wantsMore() {
-			return
-		}
-		at, more = w.takeOther(at)
-	}
-	if f.run = min(2*f.run, longestRun); b.end != int(at.start) {
-		f.run = shortestRun
-	}
-	// Keep only the separators that refs point to.
-	if n := len(f.refs); n > 0 {
-		mark = max(mark, int(f.refs[n-1].Separator)+w.reader.Most+1)
-	}
-	f.index.Separators = f.index.Separators[:mark]
-	if w.wantsMore() && (b.end == begun || irregular && b.end == int(at.start)) {
-		w.readPlain()
-	}
-}
-
-// takeOrdinary takes records for as long as each is one line with all its fields.
-func (w *worker) takeOrdinary(at position) position {
-	f, b, layout := &w.fast, w.batch, w.reader.Layout
-	data, separators := b.Data, f.index.Separators
-	breaks := f.index.Breaks[:min(len(f.index.Breaks), at.breakAt+w.maxRows-len(b.places))]
-	fields, longest, stop := uint32(layout.Most), uint32(layout.Schema.MaxRecord), uint32(w.stop)
-	first, row, line := at, uint32(len(b.places)), uint32(w.lines)
-	places := slices.Grow(b.places, max(len(breaks)-at.breakAt, 0))
-	refs := slices.Grow(f.refs, max(len(breaks)-at.breakAt, 0))
-	newPlaces, newRefs := places[len(places):cap(places)], refs[len(refs):cap(refs)]
-	n := uint32(0)
-	for ; at.breakAt < len(breaks) && at.start < stop; n++ {
-		end, last := breaks[at.breakAt], at.separator+fields
-		if int(last) >= len(separators) || separators[last] != end || f.skipped[data[at.start]] || end-at.start > longest {
-			break
-		}
-		newPlaces[n], newRefs[n] = place{start: at.start, end: end, line: line + n}, value.Ref{Separator: at.separator, Row: row + n}
-		at = after(data, end, last, at.breakAt)
-	}
-	if n > 0 && f.mendsLines { // the last could be continued by whatever stopped the loop
-		n--
-		at = position{newPlaces[n].start, newRefs[n].Separator, first.breakAt + int(n)}
-	}
-	b.places, f.refs = places[:len(places)+int(n)], refs[:len(refs)+int(n)]
-	b.end, w.lines = int(at.start), w.lines+int(n)
-	b.Tally.RowLines += int64(n)
-	return at
-}
-
-// takeOther deals with the next record of the run, if it has one more.
-func (w *worker) takeOther(at position) (next position, more bool) {
-	f, b := &w.fast, w.batch
-	separators, breaks := f.index.Separators, f.index.Breaks
-	last, i := int(at.separator)+1, at.breakAt
-	for ; i < len(breaks); i++ {
-		for last < len(separators) && separators[last] < breaks[i] {
-			last++
-		}
-		if last < len(separators) && separators[last] == breaks[i] { // it is not in quotes
-			break
-		}
-	}
-	if i == len(breaks) {
-		return at, false
-	}
-	next = after(b.Data, breaks[i], uint32(last), i)
-	found, lines := place{start: at.start, end: breaks[i], line: uint32(w.lines)}, i+1-at.breakAt
-	switch {
-	case int(at.start) < b.end: // the plain reader has taken it with the one before
-	case f.mendsLines || !w.takes(&found, last-int(at.separator), breaks[at.breakAt], lines):
-		w.readPlain()
-	default:
-		if found.state == 0 {
-			f.refs = append(f.refs, value.Ref{Separator: at.separator, Row: uint32(len(b.places))})
-		}
-		b.places = append(b.places, found)
-		b.end, w.lines = int(next.start), w.lines+lines
-		b.Tally.RowLines += int64(lines)
-	}
-	return next, true
-}
-
-// takes reports whether the fast path can take a record that is in some way out
-// of the ordinary, and marks it if it is bad.
-func (w *worker) takes(at *place, count int, firstEnd uint32, lines int) bool {
-	r := &w.reader
-	record := r.Data[at.start:at.end]
-	if len(record) > r.Schema.MaxRecord || w.fast.skipped[r.Data[at.start]] && r.Skips(r.Data[at.start:firstEnd]) != judge.NotSkipped {
-		return false
-	}
-	if count != r.Most {
-		at.state = isBad
-		return lines == 1 && !r.Mends() && (count > r.Most || count < r.Least)
-	}
-	if lines > 1 {
-		_, next := w.fast.dialect.LineEnd(r.Data, int(firstEnd))
-		if r.Schema.Multiline == schema.No || r.SpansRows(w.fast.dialect, next, int(at.end)) {
-			return false
-		}
-	}
-	return r.Clean || r.WellEncoded(record)
+	b.places = append(b.places, found)
+	b.end, w.lines = next, w.lines+lines
+	b.Tally.RowLines += int64(lines)
 }

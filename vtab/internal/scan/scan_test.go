@@ -34,7 +34,7 @@ func dirtyTable(r *rand.Rand) (arguments []string, text string) {
 		settings["newline"] = []string{newline}
 	}
 	for _, option := range [][]string{
-		{"delimiter", delimiter, ";"}, {"quote", ""}, {"escape", `\`}, {"multiline", pick(r, "yes", "no")}, {"trim", "no"}, {"comment", "#"},
+		{"delimiter", delimiter, ";", pick(r, ":", "x")}, {"quote", ""}, {"escape", `\`}, {"multiline", pick(r, "yes", "no")}, {"trim", "no"}, {"comment", "#"},
 		{"blank_rows", "keep"}, {"null", "NA", "-999"}, {"leading_zeros", "reject"}, {"skip_footer", "1"}, {"max_record", "70"}, {"max_errors", "9"},
 		{"repair", "all"}, {"repair", pick(r, "lines", "delimiters", "quotes", "records")},
 	} {
@@ -42,12 +42,21 @@ func dirtyTable(r *rand.Rand) (arguments []string, text string) {
 			settings[option[0]] = option[1:]
 		}
 	}
+	fixed := r.IntN(12) == 0
+	if fixed {
+		delete(settings, "delimiter")
+		settings["width"] = []string{pick(r, "any", "auto", "25")}
+	}
 	var columns [][]string
 	var names []string
 	for i, count := 0, 1+r.IntN(5); i < count; i++ {
 		kind := kinds[pick(r, 0, 1, 1, r.IntN(len(kinds)))]
 		clause := ""
 		switch n := r.IntN(6); {
+		case fixed:
+			clause = fmt.Sprintf(" POSITION(%d:%d)", 1+4*i, 3+4*i+r.IntN(4))
+		case n == 3 && r.IntN(9) == 0:
+			clause = " TERMINATED BY ';'"
 		case n == 0 && i == count-1:
 			clause = " OPTIONAL"
 		case n == 1 && i == 1 && kind[0] == "TEXT":

@@ -53,10 +53,13 @@ func (w *worker) process(b *Batch, start int, columns []int) {
 	}()
 	w.begin(b, start, columns)
 	for w.wantsMore() {
-		if w.fast.usable {
-			w.readRun()
-		} else {
+		switch {
+		case w.request.PlainOnly:
 			w.readPlain()
+		case w.fast.indexed:
+			w.readRun()
+		default:
+			w.readLine()
 		}
 	}
 	w.reserve()
@@ -98,7 +101,9 @@ func (w *worker) begin(b *Batch, start int, columns []int) {
 	b.Reset(schema.Hidden + len(layout.Source))
 	b.Source, b.Tally, b.Bad, b.places, b.Packed = b.Data, judge.Tally{}, b.Bad[:0], b.places[:0], b.Packed[:0]
 	b.start, b.end, b.short, b.failure = start, start, false, nil
-	w.fast.reset(w)
+	// The encoding is checked in one go, unless that is far more than the batch will read.
+	w.reader.Clean = len(b.Data)-start <= 4*w.request.ChunkSize && !w.request.PlainOnly && layout.WellEncoded(b.Data[start:])
+	w.fast.reset(layout)
 }
 
 func (w *worker) wantsMore() bool {

@@ -112,12 +112,8 @@ func (in *Inference) chooseTypes(v *view, header int, form *judge.Form, columns 
 	if form.Trailing {
 		length++
 	}
-	body, err := v.body(header, length)
-	if err != nil {
-		return err
-	}
 	samples := make([]values, len(columns))
-	for r := range body {
+	for r := range v.body(header, length) {
 		for field := 0; r.length == length && field < len(columns); field++ {
 			if c := r.cells[field]; len(c.bytes) > 0 && (c.quoted || !slices.Contains(v.Nulls, string(c.bytes))) {
 				samples[field] = append(samples[field], c.bytes)
@@ -137,7 +133,7 @@ func (in *Inference) chooseTypes(v *view, header int, form *judge.Form, columns 
 			in.Notes = append(in.Notes, fmt.Sprintf("column %q stays TEXT: %s", columns[i].Name, doubts[doubt]))
 		}
 	}
-	return nil
+	return v.err
 }
 
 func sameName(a, b string) bool { return judge.Simplified(a) == judge.Simplified(b) }

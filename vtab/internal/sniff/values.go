@@ -11,13 +11,28 @@ import (
 
 // votes counts the values that have only one reading.
 type votes struct {
-	marks  [value.EitherMark + 1]int
-	orders [value.MonthFirst + 1]int
+	marks     [value.EitherMark + 1]int
+	orders    [value.MonthFirst + 1]int
+	yearFirst int // dates, which need no order
 }
 
 func (v *votes) addNumber(text []byte) { v.marks[value.ShownMark(text)]++ }
 
-func (v *votes) addDate(text []byte) { v.orders[value.ShownOrder(text)]++ }
+func (v *votes) addDate(text []byte) {
+	if v.orders[value.ShownOrder(text)]++; len(text) > 4 && text[4] == '-' && isDigit(text[2]) {
+		v.yearFirst++
+	}
+}
+
+// clear reports whether more of the sample is unlikely to change the outcome, for
+// numbers or for dates: many values agree, and none dissents.
+func (v *votes) clear() (mark, order bool) {
+	const many = 100
+	unanimous := func(a, b int) bool { return max(a, b) >= many && min(a, b) == 0 }
+	days, months := v.orders[value.DayFirst], v.orders[value.MonthFirst]
+	return unanimous(v.marks[value.Point], v.marks[value.Comma]),
+		unanimous(days, months) || unanimous(v.yearFirst, days+months+v.orders[value.EitherOrder]-v.yearFirst)
+}
 
 // settle gives a form the mark and the order that were declared, or else that
 // most values show.
@@ -64,11 +79,7 @@ func (v *view) settleValues(form *judge.Form, layout *judge.Layout, header int) 
 	var count votes
 	widths, lines := map[int]int{}, 0
 	if len(numbers)+len(dates) > 0 || v.Fixed() && v.Width == 0 {
-		body, err := v.body(header, layout.Most)
-		if err != nil {
-			return err
-		}
-		for r := range body {
+		for r := range v.body(header, layout.Most) {
 			if v.Fixed() {
 				widths[r.length]++
 				lines++
@@ -77,6 +88,9 @@ func (v *view) settleValues(form *judge.Form, layout *judge.Layout, header int) 
 			}
 			r.each(numbers, count.addNumber)
 			r.each(dates, count.addDate)
+			if mark, order := count.clear(); !v.Fixed() && (mark || numbers == nil) && (order || dates == nil) {
+				break
+			}
 		}
 	}
 	count.settle(form, v.Schema)
@@ -86,7 +100,7 @@ func (v *view) settleValues(form *judge.Form, layout *judge.Layout, header int) 
 			form.Width = width
 		}
 	}
-	return nil
+	return v.err
 }
 
 // each calls do with those of the given cells that the record has.

@@ -22,6 +22,7 @@ type view struct {
 	records []record
 	start   int // the first record that can belong to the table
 	fields  int // in most records from there on
+	err     error
 }
 
 // record is a record of the sample. Blank and comment lines are none.
@@ -141,22 +142,31 @@ func (v *view) regular(fields int) int {
 	return n
 }
 
-// body yields the sample's sound records after the header, up to a number of fields.
-func (v *view) body(header, mostFields int) (iter.Seq[*record], error) {
-	first := v.head
-	if header != noHeader {
-		first = first[v.records[header].next:]
-	}
-	pieces, err := v.pieces()
+// body yields the sample's sound records after the header, up to a number of
+// fields. If it cannot read them all, it sets err.
+func (v *view) body(header, mostFields int) iter.Seq[*record] {
 	return func(yield func(*record) bool) {
-		for _, data := range append([][]byte{first}, pieces...) {
+		each := func(data []byte) bool {
 			for r := range v.split(v.dialect, data, mostFields) {
 				if !r.broken && (header == noHeader || !r.repeats(&v.records[header])) && !yield(r) {
-					return
+					return false
 				}
 			}
+			return true
 		}
-	}, err
+		first := v.head
+		if header != noHeader {
+			first = first[v.records[header].next:]
+		}
+		if !each(first) {
+			return
+		}
+		var pieces [][]byte
+		pieces, v.err = v.pieces()
+		for i := 0; i < len(pieces) && each(pieces[i]); i++ {
+			continue
+		}
+	}
 }
 
 func (r *record) repeats(header *record) bool {

@@ -122,7 +122,9 @@ var lfLines, crLines = &Dialect{Newline: "\n"}, &Dialect{Newline: "\r"}
 
 // Lines counts the physical lines in text, which holds whole lines.
 func (d *Dialect) Lines(text []byte) int {
-	d = d.Numbering()
+	if d = d.Numbering(); d == lfLines && len(text) > 0 {
+		return 1 + bytes.Count(text[:len(text)-1], []byte("\n"))
+	}
 	count := 0
 	for at := 0; at < len(text); count++ {
 		_, at = d.LineEnd(text, at)

@@ -21,9 +21,8 @@ type Ref struct {
 // Column is the same field of many records, whose quotes are known to be sound.
 type Column struct {
 	Data       []byte
-	Separators []uint32 // ascending offsets in Data: a field lies between one and the next
-	Gap        int      // how many bytes of the next separator precede its offset
-	Refs       []Ref    // ascending
+	Separators []uint32 // offsets in Data: a field lies between one and the next
+	Refs       []Ref    // in the order of the data
 	Quote      byte     // 0 if there is no quoting
 	// Reserved has bit n set if a text of n bytes could be a word for NULL; the
 	// top bit stands for all greater lengths.
@@ -41,7 +40,7 @@ type Column struct {
 // fields is a view of a Column's text.
 type fields struct {
 	data, separators unsafe.Pointer
-	quote, gap       int
+	quote            int
 }
 
 // results is a view of a Column's Out, or of nothing.
@@ -52,7 +51,7 @@ func (c *Column) begin() (fields, results) {
 	last := c.Refs[len(c.Refs)-1]
 	_ = c.Data[int(c.Separators[last.Separator+1])+Slack-1]
 	c.Left = slices.Grow(c.Left[:0], len(c.Refs))
-	f, out := fields{unsafe.Pointer(&c.Data[0]), unsafe.Pointer(&c.Separators[0]), int(c.Quote), c.Gap}, results{}
+	f, out := fields{unsafe.Pointer(&c.Data[0]), unsafe.Pointer(&c.Separators[0]), int(c.Quote)}, results{}
 	if c.Quote == 0 {
 		f.quote = -1
 	}
@@ -73,7 +72,7 @@ func (c *Column) leave(r Ref) {
 // bounds returns where a record's field starts and ends, inside its quotes.
 func (f fields) bounds(r Ref) (start, end int) {
 	pair := (*[2]uint32)(unsafe.Add(f.separators, 4*uintptr(r.Separator)))
-	start, end = int(pair[0]+1), int(pair[1])-f.gap
+	start, end = int(pair[0]+1), int(pair[1])
 	if int(f.at(start)) == f.quote {
 		return start + 1, end - 1
 	}

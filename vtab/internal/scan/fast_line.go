@@ -1,0 +1,68 @@
+package scan
+
+import (
+	"bytes"
+
+	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/split"
+)
+
+// readLine takes the next line if it is a record with all its fields, in a file
+// that an Index cannot split. Any other line goes to the plain reader.
+func (w *worker) readLine() {
+	f, b, r := &w.fast, w.batch, &w.reader
+	start := b.end
+	end, next := f.dialect.LineEnd(b.Data, start)
+	line := b.Data[start:end]
+	d := w.dialectOf(line)
+	if d == nil || f.mendsLines || len(line) > r.Schema.MaxRecord || r.Skips(line) != judge.NotSkipped ||
+		d.Escape != 0 && bytes.IndexByte(line, d.Escape) >= 0 || !r.Clean && !r.WellEncoded(line) {
+		w.readPlain()
+		return
+	}
+	d.Split(&f.record, b.Data, start, end, split.Reach{Limit: end, Keep: r.Most})
+	complete := f.record.Count == r.Most
+	if d.Ranges != nil {
+		complete = r.Width == 0 || f.record.Count == r.Width
+	}
+	if f.record.Status != split.Sound || !complete {
+		w.readPlain()
+		return
+	}
+	separators := f.index.Separators
+	first := uint32(len(separators))
+	for _, field := range f.record.Fields {
+		from, to := field.Start, field.End
+		for d.Trim && from < to && b.Data[from] == ' ' {
+			from++
+		}
+		for d.Trim && from < to && b.Data[to-1] == ' ' {
+			to--
+		}
+		separators = append(separators, uint32(from-1), uint32(to))
+	}
+	f.index.Separators = separators
+	lines := 1
+	if d.Newline != "" {
+		lines = d.Lines(b.Data[start:next])
+	}
+	w.take(place{start: uint32(start), end: uint32(end), line: uint32(w.lines)}, first, next, lines)
+}
+
+// dialectOf returns the one alternative under which a line has more than one
+// field, or nil if it is not that simple.
+func (w *worker) dialectOf(line []byte) (only *split.Dialect) {
+	layout := w.reader.Layout
+	if len(layout.Dialects) == 1 {
+		return layout.Dialects[0]
+	}
+	for _, d := range layout.Dialects {
+		if bytes.IndexByte(line, d.Delimiter[0]) >= 0 {
+			if only != nil || layout.Least == 1 || d.Terminators != nil {
+				return nil
+			}
+			only = d
+		}
+	}
+	return only
+}
