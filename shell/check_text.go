@@ -24,7 +24,7 @@ func (r *report) text(about *vtab.Description, width int, color bool) string {
 	fmt.Fprintf(&b, "%s: %s\n", render.Bold.Paint(color, filesLabel(r.Files)), habits(about))
 	fmt.Fprintf(&b, "%s\n%s\n", reconcileLines(&r.tally), reconcileRows(&r.tally))
 	for _, note := range r.Notes {
-		fmt.Fprintln(&b, render.Yellow.Paint(color, "note: "+render.Visible(note)))
+		fmt.Fprintln(&b, render.Yellow.Paint(color, wrap("note: "+render.Visible(note), width, "  ")))
 	}
 	if r.Bad == 0 {
 		return b.String()
@@ -71,7 +71,7 @@ func (r *report) writeProblems(b *strings.Builder, width int, color bool) {
 			}
 			text, marks := excerpt(e.Raw, e.start, e.end, max(width-4, 20))
 			message := runewidth.Truncate(render.Visible(place+": "+e.Error), 2*width-4, "…")
-			fmt.Fprintf(b, "  %s\n    %s\n    %s\n", message, text, render.Red.Paint(color, marks))
+			fmt.Fprintf(b, "%s\n    %s\n    %s\n", wrap("  "+message, width, "  "), text, render.Red.Paint(color, marks))
 		}
 	}
 	if more := len(r.Problems) - len(shown); more > 0 {

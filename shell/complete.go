@@ -20,7 +20,7 @@ func (s *Shell) complete(line []rune, cursor int) readline.Completions {
 		return !strings.HasPrefix(strings.ToLower(w), strings.ToLower(typed)) || render.Visible(w) != w
 	})
 	slices.Sort(words)
-	c := readline.CompleteValues(slices.Compact(words)...).NoSpace()
+	c := readline.CompleteValues(slices.Compact(words)...)
 	c.PREFIX = typed
 	return c
 }

@@ -3,7 +3,9 @@ package shell
 import (
 	"fmt"
 	"os"
+	"strings"
 
+	"github.com/mattn/go-runewidth"
 	"golang.org/x/term"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
@@ -47,7 +49,28 @@ func (c *console) width() int {
 // that it could not.
 func (c *console) say(style render.Style, message string) {
 	visible := string(render.AppendVisible(nil, []byte(message), "\n"))
-	_, _ = fmt.Fprintln(c, style.Paint(c.color && style != "", visible))
+	_, _ = fmt.Fprintln(c, style.Paint(c.color && style != "", wrap(visible, c.width(), "")))
+}
+
+// wrap breaks lines that are longer than width at spaces, unless width is 0, and
+// indents what it moves down.
+func wrap(text string, width int, indent string) string {
+	var b strings.Builder
+	for line := range strings.Lines(text) {
+		column := 0
+		for word := range strings.SplitAfterSeq(line, " ") {
+			size := runewidth.StringWidth(strings.TrimSpace(word))
+			if width > 0 && column > len(indent) && column+size > width {
+				kept := strings.TrimSuffix(b.String(), " ")
+				b.Reset()
+				b.WriteString(kept + "\n" + indent)
+				column = len(indent)
+			}
+			b.WriteString(word)
+			column += runewidth.StringWidth(word)
+		}
+	}
+	return b.String()
 }
 
 func (c *console) complain(err error) { c.say(render.Red, "flatsift: "+err.Error()) }

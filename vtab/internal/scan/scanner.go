@@ -235,7 +235,7 @@ func (s *Scanner) passFooter(b *Batch) error {
 		end, next := d.LineEnd(b.footer, at)
 		skip := reader.Skips(b.footer[at:end])
 		if skip == judge.NotSkipped && reader.Telling(reader.Judge(at, end)) {
-			return s.blame(b, s.line, errors.New("the footer is missing: skip_footer would drop this line, which is a good row"))
+			return s.blame(b, s.line, errors.New("the footer is missing: skip_footer would drop this line, which is a good row (comment skips a line by its start)"))
 		}
 		lines := d.Lines(b.footer[at:next])
 		s.Tally.Count(lines, skip, &s.Tally.Footer)

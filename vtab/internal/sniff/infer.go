@@ -3,6 +3,7 @@ package sniff
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,7 +11,6 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/judge"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/source"
-	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
 // Inference is the declaration that a file suggests. It holds nothing that a
@@ -78,9 +78,10 @@ func (v *view) linesBefore(record int) int {
 
 // nameColumns makes a TEXT column for each field, under a name of its own.
 func nameColumns(header []string, count int) []schema.Column {
-	uses, taken := map[string]int{}, map[string]bool{}
+	uses, spoken, taken := map[string]int{}, map[string]bool{}, map[string]bool{}
 	for _, name := range header {
 		uses[name]++
+		spoken[strings.ToLower(name)] = true
 	}
 	columns := make([]schema.Column, count)
 	for i := range columns {
@@ -90,7 +91,7 @@ func nameColumns(header []string, count int) []schema.Column {
 		}
 		base := cmp.Or(strings.ToValidUTF8(strings.ReplaceAll(given, "\x00", ""), "\ufffd"), fmt.Sprint("column", i+1))
 		name := base
-		for n := 2; taken[strings.ToLower(name)] || schema.IsHidden(name) || name != given && uses[name] > 0; n++ {
+		for n := 2; taken[strings.ToLower(name)] || schema.IsHidden(name) || name != given && spoken[strings.ToLower(name)]; n++ {
 			name = fmt.Sprint(base, "_", n)
 		}
 		taken[strings.ToLower(name)] = true
@@ -113,12 +114,17 @@ func (in *Inference) chooseTypes(v *view, header int, form *judge.Form, columns 
 		length++
 	}
 	samples := make([]values, len(columns))
+	var last []byte // the first cell of the last record
 	for r := range v.body(header, length) {
+		last = r.cells[0].bytes
 		for field := 0; r.length == length && field < len(columns); field++ {
 			if c := r.cells[field]; len(c.bytes) > 0 && (c.quoted || !slices.Contains(v.Nulls, string(c.bytes))) {
 				samples[field] = append(samples[field], c.bytes)
 			}
 		}
+	}
+	if totalLabel.Match(last) {
+		in.Notes = append(in.Notes, fmt.Sprintf("a line that begins with %q is read as a row (set comment to that word to skip it)", last))
 	}
 	var count votes
 	for _, sample := range samples {
@@ -129,12 +135,14 @@ func (in *Inference) chooseTypes(v *view, header int, form *judge.Form, columns 
 	for i, sample := range samples {
 		class, doubt := sample.class(form)
 		columns[i].Class, columns[i].TypeName = class, class.String()
-		if doubt != value.OK && !slices.ContainsFunc(overridden.Columns, func(c schema.Column) bool { return sameName(c.Name, columns[i].Name) }) {
-			in.Notes = append(in.Notes, fmt.Sprintf("column %q stays TEXT: %s", columns[i].Name, doubts[doubt]))
+		if doubt != "" && !slices.ContainsFunc(overridden.Columns, func(c schema.Column) bool { return sameName(c.Name, columns[i].Name) }) {
+			in.Notes = append(in.Notes, fmt.Sprintf("column %q stays TEXT: %s", columns[i].Name, doubt))
 		}
 	}
 	return v.err
 }
+
+var totalLabel = regexp.MustCompile(`^(?i)(grand )?totals?:?$`)
 
 func sameName(a, b string) bool { return judge.Simplified(a) == judge.Simplified(b) }
 

@@ -2,6 +2,8 @@ package sniff
 
 import (
 	"bytes"
+	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/flatsift/flatsift/vtab/internal/judge"
@@ -35,52 +37,63 @@ func (column values) vote(count *votes) {
 	}
 }
 
-// class returns the type that nearly all of the values fit. If that is TEXT only
-// for want of a setting, it returns the fault that stood in the way.
-func (column values) class(form *judge.Form) (value.Class, value.Fault) {
+// class returns the type that nearly all of the values fit. If that is TEXT
+// though they look typed, it says why.
+func (column values) class(form *judge.Form) (class value.Class, doubt string) {
 	for _, class := range [...]value.Class{value.Real, value.Money, value.DateTime, value.Time, value.Boolean} {
-		fitting, doubt := column.fit(&value.Parser{Type: value.Type{Class: class}, Mark: form.Mark, Order: form.Order})
-		switch {
-		case doubt != value.OK:
-			return value.Text, doubt
-		case fitting == nil:
-		case class == value.Real:
-			return fitting.numberClass(form.Mark), value.OK
-		case class == value.Money && !fitting.shareCurrency(), class == value.Boolean && !fitting.areTruths():
-			return value.Text, value.OK
-		case class == value.DateTime && !slices.ContainsFunc(fitting, func(v []byte) bool { return bytes.IndexByte(v, ':') >= 0 }):
-			return value.Date, value.OK
-		default:
-			return class, value.OK
+		fitting, misfit, fault := column.fit(&value.Parser{Type: value.Type{Class: class}, Mark: form.Mark, Order: form.Order})
+		if fault != value.OK {
+			return value.Text, doubts[fault]
 		}
+		if 3*len(fitting) <= 2*len(column) {
+			continue
+		}
+		if class = fitting.narrow(class, form.Mark); class == value.Text {
+			break
+		}
+		if nearlyAll(len(fitting), len(column)) {
+			return class, ""
+		}
+		doubt = cmp.Or(doubt, fmt.Sprintf("most of its values are %s, but over 2%% are not, such as %.40q (set null or types)", class, misfit))
 	}
-	return value.Text, value.OK
+	return value.Text, doubt
 }
 
-// fit returns the values that are of the parser's kind, if nearly all are. If
-// they would be but for a setting, it returns a fault that says which.
-func (column values) fit(parser *value.Parser) (fitting values, doubt value.Fault) {
+// narrow returns the type for values that all fit a class.
+func (column values) narrow(class value.Class, mark value.Mark) value.Class {
+	switch {
+	case class == value.Real:
+		return column.numberClass(mark)
+	case class == value.Money && !column.shareCurrency(), class == value.Boolean && !column.areTruths():
+		return value.Text
+	case class == value.DateTime && !slices.ContainsFunc(column, func(v []byte) bool { return bytes.IndexByte(v, ':') >= 0 }):
+		return value.Date
+	}
+	return class
+}
+
+// fit returns the values that are of the parser's kind, if most are, and one that
+// is not. If nearly all would be but for a setting, its fault says which.
+func (column values) fit(parser *value.Parser) (fitting values, misfit []byte, doubt value.Fault) {
 	var arena []byte
 	malformed := 0
-	for _, v := range column {
+	for i, v := range column {
 		arena = arena[:0]
-		switch _, fault := parser.Parse(v, &arena); fault {
-		case value.Malformed:
-			if malformed++; !nearlyAll(len(column)-malformed, len(column)) {
-				return nil, value.OK
-			}
-		case value.OK, value.Inexact: // numberClass keeps long numbers whole
+		switch _, fault := parser.Parse(v, &arena); {
+		case fault == value.OK || fault == value.Inexact: // numberClass keeps long numbers whole
 			fitting = append(fitting, v)
+		case doubts[fault] != "":
+			doubt, misfit = fault, v
+		case i > 32 && 2*malformed > i && !nearlyAll(len(column)-malformed, len(column)):
+			return nil, nil, value.OK
 		default:
-			if _, known := doubts[fault]; known {
-				doubt = fault
-			}
+			malformed, misfit = malformed+1, v
 		}
 	}
-	if nearlyAll(len(fitting), len(column)) {
-		return fitting, value.OK
+	if nearlyAll(len(fitting), len(column)) || 3*malformed >= len(column) {
+		doubt = value.OK
 	}
-	return nil, doubt
+	return fitting, misfit, doubt
 }
 
 // numberClass tells whole numbers from fractions, and both from identifiers

@@ -1,0 +1,84 @@
+package vtab_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+const (
+	members       = "id,name,joined,amount\n1,Zoë Lee,2021-03-14,1234.50\n2,Bo Chan,2020-11-02,87.25\n"
+	memberColumns = ", id INTEGER, name TEXT, joined DATE, amount REAL"
+	memberRows    = "1|Zoë Lee|2021-03-14|1234.5| 2|Bo Chan|2020-11-02|87.25|"
+)
+
+func TestAFileAsPeopleSaveItGivesTheSameRows(t *testing.T) {
+	with := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(members) }
+	utf16, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(with(",", "\t"))
+	header, rows, _ := strings.Cut(members, "\n")
+	db := open(t)
+	for name, text := range map[string]string{
+		"semicolons":            with(",", ";"),
+		"bars and CR":           with(",", "|", "\n", "\r"),
+		"long delimiter":        with(",", "||"),
+		"spaces after commas":   with(",", ", "),
+		"sep line":              "\ufeffsep=:\r\n" + with(",", ":"),
+		"all quoted":            `"` + strings.TrimSuffix(with(",", `","`, "\n", "\"\n\""), `"`),
+		"single quotes":         with("Zoë Lee", "'Zoë Lee'", "Bo Chan", "'Bo Chan'"),
+		"UTF-16":                utf16,
+		"titles and empty rows": "Members,,,\n,,,\n" + members + ",,,\n\n",
+		"export lines":          "From:,2020,\nTo:,2021,\nBy:,ops,\nFor:,all,\n\n" + members,
+		"delimiter after all":   with("\n", ",\n"),
+		"delimiter after rows":  header + "\n" + strings.ReplaceAll(rows, "\n", ",\n"),
+		"delimiter after names": header + ",\n" + rows,
+		"other letter case":     with(header, "ID, Name ,JOINED,Amount"),
+		"German":                "amount;joined;name;id\n1.234,50;14.03.2021;Zoë Lee;1\n87,25;02.11.2020;Bo Chan;2",
+		"American":              with("2021-03-14", "3/14/2021", "2020-11-02", "11/2/2020", "1234.50", `"1,234.50"`),
+		"named months":          with("2021-03-14", "14 Mar 2021", "2020-11-02", "2-Nov-2020"),
+	} {
+		for _, columns := range []string{"", memberColumns} {
+			t.Run(name+columns, func(t *testing.T) {
+				exec(t, db, "DROP TABLE IF EXISTS t", create("t", write(t, "t.csv", text), "trim = yes"+columns))
+				expect(t, db, "SELECT id, name, joined, amount, _error FROM t", memberRows)
+			})
+		}
+	}
+}
+
+func TestInferredColumns(t *testing.T) {
+	db := open(t)
+	for text, want := range map[string]string{
+		"a,b,c\n0,1.0,\n1,2,":                                "a:INTEGER b:REAL c:TEXT",
+		"zip,card,phone\n01234,1e3,+4930123456\n5,2,7":       "zip:TEXT card:REAL phone:TEXT",
+		"big,long\n9223372036854775808,1.123456789012345678": "big:TEXT long:TEXT",
+		"price,mixed,sex\n$5,$5,F\n$6.50,€5,F":               "price:NUMERIC mixed:TEXT sex:TEXT",
+		"a,A,,_line,a_2\n1,2,3,4,5":                          "a:INTEGER A_3:INTEGER column3:INTEGER _line_2:INTEGER a_2:INTEGER",
+		"1,x\n2,y":                                           "column1:INTEGER column2:TEXT",
+		"K1,x\nK2,y\nK3,z":                                   "column1:TEXT column2:TEXT",
+		"land,2019,2020\nPeru,5.5,7\nChad,1,3":               "land:TEXT 2019:REAL 2020:INTEGER",
+		"amount\n1,5\n2,25":                                  "amount:REAL",
+		"at\n12:30\n13:45":                                   "at:TEXT",
+		"full name\nZoë Lee\nBo Chan":                        "full name:TEXT",
+		"a,b\n1;2;3,4;5;6\nx;y;z,u;v;w":                      "a:TEXT b:TEXT",
+		"n\tnote\tday\n1\tone, two\nthree\nfour\t5\n2\tfive, six\t6\n3\tx, y\t7": "n:INTEGER note:TEXT day:INTEGER",
+		"": "column1:TEXT",
+	} {
+		exec(t, db, "DROP TABLE IF EXISTS t", create("t", write(t, "t.csv", text), "trim = yes"))
+		expect(t, db, "SELECT name || ':' || type FROM pragma_table_info('t') -- "+fmt.Sprintf("%q", text), want)
+	}
+}
+
+func TestTheSampleIsSpreadOverTheFile(t *testing.T) {
+	var b strings.Builder
+	b.WriteString("zip,day\n")
+	for i := range 100_000 {
+		fmt.Fprintf(&b, "11234,%02d/01/2024\n", 1+i/4000)
+	}
+	text := strings.Replace(b.String(), "11234,03/01/2024", "01234,03/01/2024", 1) // between two stretches of the sample
+	db := open(t, create("t", write(t, "t.csv", text), "trim = yes"), create("u", write(t, "u.csv", text), "types = 'zip INTEGER'"))
+	expect(t, db, "SELECT day FROM t LIMIT 1 OFFSET 4000", "2024-01-02")
+	expect(t, db, "SELECT zip, _raw, _error LIKE '%leading zero%' FROM t WHERE _error IS NOT NULL", "|01234,03/01/2024|1")
+	expect(t, db, "SELECT min(zip), count(_error) FROM u", "1234|0")
+}

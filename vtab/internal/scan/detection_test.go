@@ -1,0 +1,50 @@
+package scan
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/sniff"
+	"github.com/flatsift/flatsift/vtab/internal/source"
+)
+
+// FuzzDetection holds that whatever is inferred can be printed as arguments that
+// read the text in the same way, and that no line is lost to detection.
+func FuzzDetection(f *testing.F) {
+	for seed := range uint64(60) {
+		_, text := dirtyTable(rand.New(rand.NewPCG(seed, 0)))
+		f.Add(text[:min(len(text), 500)])
+	}
+	f.Add("sep=;\nTitle;;\n\na;A;;_raw\n1,5;31.01.2024;'x';\\\"\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		if declared := reference(text, declare(t, "a INTEGER", "b TEXT OPTIONAL")); declared.err == nil {
+			checkLines(t, text, &schema.Schema{}, declared)
+		} else if strings.Contains(declared.err.Error(), "internal error") {
+			t.Fatal(declared.err)
+		}
+		inference, err := sniff.Infer(source.Text(text), declare(t))
+		if err != nil {
+			if !strings.Contains(err.Error(), "past the limit") {
+				t.Fatal(err)
+			}
+			return
+		}
+		spelled, err := inference.Schema.With(inference.Settings)
+		if err != nil {
+			t.Fatal(err)
+		}
+		arguments := slices.Concat(spelled.Settings.SQL(), spelled.Definitions())
+		printed, err := schema.Parse(arguments)
+		if err != nil {
+			t.Fatalf("%q: %v", arguments, err)
+		}
+		want, got := reference(text, spelled), read(text, printed, Request{Keep: All, Columns: everyColumn(printed), ChunkSize: 64})
+		if want.err != nil || got.err != nil || !slices.EqualFunc(got.rows, want.rows, func(a, b row) bool { return slices.Equal(a.values, b.values) }) {
+			t.Fatalf("%q:\ngot  %v, %v\nwant %v, %v", arguments, got.rows, got.err, want.rows, want.err)
+		}
+		checkLines(t, text, printed, got)
+	})
+}
