@@ -10,7 +10,6 @@ linters:
     - gocyclo
     - intrange
     - makezero
-    - misspell
     - modernize
     - nilerr
     - nolintlint

@@ -11,11 +11,11 @@ import (
 
 func ExampleRegister() {
 	if err := vtab.Register(); err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	db, err := sql.Open("sqlite", ":memory:")
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	defer db.Close()
 	db.SetMaxOpenConns(1) // each connection to :memory: has a database of its own
@@ -26,23 +26,23 @@ func ExampleRegister() {
 		CREATE TABLE clean(id INTEGER, item TEXT, qty INTEGER);
 		INSERT INTO clean SELECT * FROM orders WHERE _error IS NULL;`)
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	rows, err := db.Query("SELECT _line, _error FROM orders WHERE _error IS NOT NULL")
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	defer rows.Close()
 	for rows.Next() {
 		var line int
 		var problem string
 		if err := rows.Scan(&line, &problem); err != nil {
-			log.Fatal(err)
+			log.Panic(err)
 		}
 		fmt.Println(line, problem)
 	}
 	if err := rows.Err(); err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	// Output:
 	// 3 expected 5 fields, found 6
@@ -56,21 +56,21 @@ var errUploads = vtab.RegisterFS("uploads", fstest.MapFS{"prices.csv": {Data: []
 func ExampleRegisterFS() {
 	// In a server, the file system could be that of os.OpenRoot("uploads").
 	if errUploads != nil {
-		log.Fatal(errUploads)
+		log.Panic(errUploads)
 	}
 	db, err := sql.Open("sqlite", ":memory:")
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	defer db.Close()
 	db.SetMaxOpenConns(1)
 
 	var total float64
 	if _, err := db.Exec("CREATE VIRTUAL TABLE temp.prices USING uploads(filename = 'prices.csv')"); err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	if err := db.QueryRow("SELECT sum(price) FROM prices").Scan(&total); err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	_, err = db.Exec("CREATE VIRTUAL TABLE temp.other USING uploads(filename = '../secret.csv')")
 	fmt.Println(total, err != nil)

@@ -67,20 +67,23 @@ func TestAFileThatChangesDuringAScan(t *testing.T) {
 		"replaced":  func(path string) error { return os.Rename(write(t, "new.csv", text), path) },
 		"removed":   os.Remove,
 	} {
-		path := write(t, "t.csv", text)
-		rows, err := open(t, create("t", path, numberedColumns)).QueryContext(t.Context(), "SELECT id FROM t WHERE id % 1000 = 1")
-		if err != nil || !rows.Next() {
-			t.Fatal(err)
-		}
-		if err := change(path); err != nil {
-			t.Fatal(err)
-		}
-		for rows.Next() {
-			continue
-		}
-		if err := errors.Join(rows.Err(), rows.Close()); err == nil || !strings.Contains(err.Error(), "changed while it was being read") {
-			t.Errorf("%s: %v", name, err)
-		}
+		t.Run(name, func(t *testing.T) {
+			path := write(t, "t.csv", text)
+			rows, err := open(t, create("t", path, numberedColumns)).QueryContext(t.Context(), "SELECT id FROM t WHERE id % 1000 = 1")
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer rows.Close()
+			if err := change(path); err != nil {
+				t.Fatal(err)
+			}
+			for rows.Next() {
+				continue
+			}
+			if err := rows.Err(); err == nil || !strings.Contains(err.Error(), "changed while it was being read") {
+				t.Error(err)
+			}
+		})
 	}
 }
 

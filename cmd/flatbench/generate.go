@@ -97,7 +97,8 @@ func (s shape) generate(path string, rows int, badPercent float64) error {
 	defer file.Close()
 	out := bufio.NewWriterSize(file, 1<<20)
 	r := rand.New(rand.NewPCG(1, 2))
-	fmt.Fprint(out, s.list(",", func(c column) string { return c.name }), s.newline)
+	write := func(line string) { _, _ = out.WriteString(line + s.newline) } // Flush reports any error
+	write(s.list(",", func(c column) string { return c.name }))
 	var fields []string
 	for row := range rows {
 		damage := -1
@@ -121,7 +122,7 @@ func (s shape) generate(path string, rows int, badPercent float64) error {
 		case 2:
 			fields = fields[:len(fields)-1]
 		}
-		fmt.Fprint(out, strings.Join(fields, ","), s.newline)
+		write(strings.Join(fields, ","))
 	}
 	if err := out.Flush(); err != nil {
 		return err

@@ -4,6 +4,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"log"
 	"os"
@@ -46,7 +47,7 @@ func (b *bench) run() (err error) {
 		if b.folder, err = os.MkdirTemp("", "flatbench"); err != nil {
 			return err
 		}
-		defer os.RemoveAll(b.folder)
+		defer func() { err = cmp.Or(err, os.RemoveAll(b.folder)) }()
 	}
 	fmt.Println("| File | Rows | Bad | Job | flatsift s | Peer s | Ratio | flatsift MiB | Peer MiB |")
 	fmt.Println("|---|--:|--:|---|--:|--:|--:|--:|--:|")

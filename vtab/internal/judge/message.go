@@ -151,7 +151,12 @@ func (r *Reader) appendFault(out []byte, c *schema.Column, fault value.Fault, te
 		return append(out, " is not a date with the month first (see date_order and FORMAT)"...)
 	case value.ShortYear:
 		return append(out, " has a two-digit year (give a FORMAT, as in '%d/%m/%y')"...)
+	default:
+		return appendMisfit(out, c, text)
 	}
+}
+
+func appendMisfit(out []byte, c *schema.Column, text []byte) []byte {
 	out = append(out, " is not a"...)
 	if strings.IndexByte("AEIOU", c.TypeName[0]) >= 0 {
 		out = append(out, 'n')

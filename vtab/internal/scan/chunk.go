@@ -75,7 +75,8 @@ func (k *chunker) next(c *chunk) {
 func (k *chunker) fill(c *chunk) error {
 	layout := k.file.Layout
 	d, footer, longest := layout.Dialects[0], layout.Schema.SkipFooter, layout.Schema.MaxRecord
-	buffer := append(c.Data, k.carry...)
+	buffer := c.Data
+	buffer = append(buffer, k.carry...)
 	// The chunk is of a steady size, so that buffers are not grown again and again.
 	for more := max(k.size-len(buffer), k.size/2+1); ; more = min(len(buffer), max(longest+k.size-len(buffer), k.size)) {
 		buffer = slices.Grow(buffer, more+slack)

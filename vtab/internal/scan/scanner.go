@@ -172,7 +172,7 @@ func (s *Scanner) extend(b *Batch) error {
 	if have <= longest {
 		want = min(2*have, longest+1)
 	}
-	joined := append(b.Data[:0], b.Data[b.end:b.limit]...)
+	joined := b.Data[:copy(b.Data, b.Data[b.end:b.limit])]
 	for {
 		next, _ := s.take(s.spare)
 		if s.spare = next; next.err != nil {

@@ -86,7 +86,7 @@ func Parse(arguments []string) (*Schema, error) {
 			return nil, err
 		}
 	}
-	if err := s.Options.fill(s.Settings); err != nil {
+	if err := s.fill(s.Settings); err != nil {
 		return nil, err
 	}
 	if s.Settings.Has("schema") {
@@ -114,7 +114,7 @@ func (s *Schema) With(changes Settings) (*Schema, error) {
 	c.Settings = maps.Clone(s.Settings)
 	maps.Copy(c.Settings, changes)
 	maps.DeleteFunc(c.Settings, func(_ string, values []string) bool { return len(values) == 0 })
-	if err := c.Options.fill(c.Settings); err != nil {
+	if err := c.fill(c.Settings); err != nil {
 		return nil, err
 	}
 	return &c, c.validate()

@@ -23,9 +23,9 @@ func (s *Schema) StoredDefinitions() []string {
 }
 
 func (s *Schema) list(define func(*Column) string) []string {
-	list := make([]string, len(s.Columns))
+	var list []string
 	for i := range s.Columns {
-		list[i] = define(&s.Columns[i])
+		list = append(list, define(&s.Columns[i]))
 	}
 	for _, check := range s.Checks {
 		if clause := "CHECK (" + check.Expression + ")"; check.Column >= 0 {

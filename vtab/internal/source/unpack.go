@@ -105,7 +105,7 @@ type unpacked struct {
 
 func (u unpacked) Read(p []byte) (int, error) {
 	n, err := u.content.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = u.archive.blame(err)
 	}
 	return n, err

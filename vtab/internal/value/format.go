@@ -2,6 +2,7 @@ package value
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -30,24 +31,24 @@ var shorthands = strings.NewReplacer(
 func NewFormat(layout string, class Class) (*Format, error) {
 	f := &Format{Layout: layout}
 	plain := shorthands.Replace(layout)
-	verbs := ""
 	for i := 0; i < len(plain); i++ {
 		if plain[i] != '%' {
 			f.steps = append(f.steps, step{literal: plain[i]})
 			continue
 		}
-		if i++; i == len(plain) || !strings.Contains("YymbdjaHIMSfpzs%", plain[i:i+1]) {
+		if i++; i == len(plain) || strings.IndexByte("YymbdjaHIMSfpzs%", plain[i]) < 0 {
 			return nil, fmt.Errorf("FORMAT %q: unknown conversion %q", layout, plain[i-1:min(i+1, len(plain))])
 		}
 		if plain[i] == '%' {
 			f.steps = append(f.steps, step{literal: '%'})
 			continue
 		}
-		verbs += plain[i : i+1]
 		f.steps = append(f.steps, step{verb: plain[i], least: 1})
 	}
 	f.requireFullWidth()
-	has := func(set string) bool { return strings.ContainsAny(verbs, set) }
+	has := func(set string) bool {
+		return slices.ContainsFunc(f.steps, func(s step) bool { return strings.IndexByte(set, s.verb) >= 0 })
+	}
 	switch {
 	case class == Time && (!has("HI") || has("Yymbdjs")):
 		return nil, fmt.Errorf("FORMAT %q: a TIME needs an hour, as in %%H:%%M, and no date", layout)
