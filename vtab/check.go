@@ -37,7 +37,7 @@ func newChecker(s *schema.Schema) (*checker, error) {
 		test, err := conn.Prepare(fmt.Sprintf("SELECT 1 FROM (SELECT %s) WHERE NOT (%s)", strings.Join(columns, ", "), check.Expression))
 		if err != nil {
 			c.discard()
-			return nil, fmt.Errorf("CHECK (%s): %s", check.Expression, err.Error())
+			return nil, fmt.Errorf("SQLite cannot evaluate CHECK (%s): %s", check.Expression, err.Error())
 		}
 		c.tests, c.reads = append(c.tests, test), append(c.reads, reads)
 	}

@@ -70,6 +70,12 @@ func TestInferredColumns(t *testing.T) {
 	}
 }
 
+func TestTabsAreFoundAmongLinesOfProse(t *testing.T) {
+	record := "1\tAnn\t2024-01-31\tWell, it fits.\nLight, too.\nGood, on the whole.\nSo, yes.\t5\n"
+	db := open(t, create("t", write(t, "t.txt", record+record), "repair = lines, id INT, name, day DATE, note, stars INT"))
+	expect(t, db, "SELECT _line, stars FROM t", "1|5 5|5")
+}
+
 func TestTheSampleIsSpreadOverTheFile(t *testing.T) {
 	var b strings.Builder
 	b.WriteString("zip,day\n")

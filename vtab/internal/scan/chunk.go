@@ -2,9 +2,11 @@ package scan
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/flatsift/flatsift/vtab/internal/judge"
 	"github.com/flatsift/flatsift/vtab/internal/sniff"
@@ -30,6 +32,9 @@ type chunker struct {
 	open  func(name string) (*sniff.File, error)
 	size  int // of the next chunk
 	most  int
+	// fitting is the size that would fill a batch, if that is known. What does not fit
+	// is left to the scanner's own worker, and so is not done in parallel.
+	fitting atomic.Int64
 
 	file  *sniff.File // nil between files
 	carry []byte      // what follows the last chunk's limit
@@ -69,7 +74,7 @@ func (k *chunker) next(c *chunk) {
 	if c.err != nil || c.Final {
 		k.close()
 	}
-	k.size = min(2*k.size, k.most)
+	k.size = min(2*k.size, k.most, cmp.Or(int(k.fitting.Load()), k.most))
 }
 
 func (k *chunker) fill(c *chunk) error {
@@ -96,7 +101,7 @@ func (k *chunker) fill(c *chunk) error {
 		}
 		switch {
 		case len(c.Data) > 0:
-			c.limit = cut(d, c.Data, k.most/64)
+			c.limit = cut(d, c.Data, k.size/64)
 			k.carry = append(k.carry[:0], buffer[c.limit:]...)
 			c.Unclosed, err = k.neverCloses(c.Data, buffer[len(c.Data):])
 			return err

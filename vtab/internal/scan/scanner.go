@@ -204,6 +204,9 @@ func (s *Scanner) admit(b *Batch) {
 		kept, _ := slices.BinarySearch(b.Rows, row)
 		b.Rows = b.Rows[:kept]
 	}
+	if b.Tally.Rows > 0 {
+		s.chunker.fitting.Store(min(int64(b.end-b.start)*int64(maxRows(b.file.Layout))*3/(4*b.Tally.Rows)+1, chunkSize))
+	}
 	s.Tally.Add(&b.Tally)
 	s.line, s.Read = s.line+b.Tally.Lines(), b.read
 	switch {

@@ -27,9 +27,10 @@ GO`, `"Order No" INT NOT NULL, "Note" NVARCHAR COLLATE "NOCASE", "Guid" UNIQUEID
 	ratio double precision, tags text[], at timestamp(3) with time zone DEFAULT now(),
 	shop integer REFERENCES public.shops(id) ON DELETE SET NULL DEFERRABLE,
 	price numeric(10,2) DEFAULT -1.5,
+	CHECK ((code)::text = ANY ((ARRAY['a'::character varying, 'b'::character varying])::text[])),
 	CONSTRAINT positive CHECK ((price > (0)::numeric))
 );`, `"id" BIGINT NOT NULL, "code" CHARACTER(10) DEFAULT 'x', "ratio" DOUBLE, "tags" TEXT, "at" TIMESTAMP, "shop" INTEGER, "price" NUMERIC(10,2) DEFAULT -1.5, ` +
-		`CHECK ((price > (0) )), UNIQUE ("code"), FOREIGN KEY ("shop") REFERENCES "shops" ("id") ON DELETE SET NULL`},
+		`CHECK ((code) IN ('a' , 'b')), CHECK ((price > (0) )), UNIQUE ("code"), FOREIGN KEY ("shop") REFERENCES "shops" ("id") ON DELETE SET NULL`},
 	"MySQL": {"CREATE TABLE `orders` (\n`id` int(11) unsigned NOT NULL AUTO_INCREMENT,\n`key` varchar(8) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin COMMENT 'it''s the key',\n" +
 		"`size` enum('s','l') DEFAULT NULL,\n`on` bit(1) DEFAULT b'0',\n`at` timestamp NULL DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP,\n" +
 		"PRIMARY KEY (`id`),\nUNIQUE KEY `u` (`key`(4),`size`),\nKEY `date` (`at`) USING BTREE\n) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4;",

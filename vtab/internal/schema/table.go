@@ -135,28 +135,58 @@ func (s *Schema) parseReference(p *parser, columns []string) {
 	s.Keys = append(s.Keys, key)
 }
 
-// parseCheck reads what follows CHECK, without PostgreSQL's casts and SQL
-// Server's N before strings.
+// parseCheck reads what follows CHECK.
 func (s *Schema) parseCheck(p *parser, column int) error {
 	p.accept("NOT FOR REPLICATION")
 	inside := p.group()
 	if inside.done() {
 		return fmt.Errorf("CHECK needs an expression in parentheses, not %q", p.rest())
 	}
+	s.addCheck(expression(inside), column)
+	return nil
+}
+
+// expression consumes an expression, and returns it in SQLite's dialect as far
+// as other databases' dumps depart from what their users wrote.
+func expression(p *parser) string {
 	var b strings.Builder
-	for previous := inside.peek().from; !inside.done(); skipCasts(inside) {
-		t := inside.next()
+	for previous := p.peek().from; !p.done(); skipCasts(p) {
+		t := p.peek()
 		if t.from > previous {
 			b.WriteByte(' ')
 		}
-		if previous = t.to; t.kind == str {
-			b.WriteString(String(t.text))
-		} else {
-			b.WriteString(p.source[t.from:t.to])
+		switch previous = t.to; {
+		case p.accept("= ANY"):
+			b.WriteString("IN " + arrayItems(p.group()))
+		case p.accept("< > ALL"):
+			b.WriteString("NOT IN " + arrayItems(p.group()))
+		case p.accept("~ ~"):
+			b.WriteString("LIKE")
+		case t.kind == str:
+			b.WriteString(String(p.next().text))
+		case t.kind == word && t.text[0] == '_' && p.ahead(1).kind == str && p.ahead(1).from == t.to: // MySQL's _utf8mb4'text'
+			p.next()
+		case slices.ContainsFunc([]string{"char_length", "character_length", "len"}, t.is) && p.ahead(1).is("("):
+			p.next()
+			b.WriteString("length")
+		default:
+			b.WriteString(p.source[t.from:p.next().to])
 		}
 	}
-	s.addCheck(b.String(), column)
-	return nil
+	return b.String()
+}
+
+// arrayItems returns the items of the ARRAY[...] in a group as a list.
+func arrayItems(p *parser) string {
+	all := p.rest()
+	for !p.done() {
+		if p.next().is("ARRAY") {
+			if items, err := newParser(p.next().text); err == nil {
+				return "(" + expression(items) + ")"
+			}
+		}
+	}
+	return "(" + all + ")"
 }
 
 func (s *Schema) addCheck(expression string, column int) {

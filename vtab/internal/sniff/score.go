@@ -31,6 +31,9 @@ func (v *view) score(c candidate) float64 {
 	switch {
 	case c.prior > commonPrior: // lines without it are more likely to be pieces of a field than rows
 		share = count.regular / (float64(len(table)) - 0.9*count.single)
+		if first := table[0].length; first > 2 && v.regular(first) > 1 {
+			share = max(share, 0.7)
+		}
 	case c.prior > textPrior:
 	case count.quoting > 0.8*float64(len(table)): // quotes that open and close at it outweigh ragged rows
 		share = 1
@@ -120,7 +123,7 @@ func (v *view) isColumnOfDecimals() bool {
 
 // agreement says how well the declared columns fit the view. It outweighs the score.
 func (v *view) agreement() float64 {
-	if len(v.Columns) == 0 || v.fields == 1 {
+	if len(v.Columns) == 0 || v.regular(commonLength(v.records, 2)) == 0 {
 		return 0
 	}
 	header, named := v.declaredHeader(), 0.0
