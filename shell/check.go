@@ -67,7 +67,7 @@ func (s *Shell) Check(files []string) error {
 
 func (s *Shell) report(table string, about *vtab.Description) error {
 	r, err := s.survey(table, about)
-	if err == nil {
+	if r.Notes = s.session.Notes(table); err == nil {
 		r.Remedies, err = s.remedies(r, about)
 	}
 	switch {
@@ -86,7 +86,7 @@ func (s *Shell) report(table string, about *vtab.Description) error {
 
 // survey reads the bad rows once, and groups them.
 func (s *Shell) survey(table string, about *vtab.Description) (*report, error) {
-	r := &report{Files: about.Files, Notes: about.Notes, Problems: []*problem{}}
+	r := &report{Files: about.Files, Problems: []*problem{}}
 	groups := map[[2]string]*problem{}
 	sql := "SELECT _error_kind, _error_column, _file, _line, _error, _raw, rowid FROM " + vtab.Name(table) + " WHERE _error IS NOT NULL"
 	tally, err := s.pass(sql, func(row []bridge.Value) error {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +24,11 @@ type remedy struct {
 type change struct {
 	option string
 	values []string
+	flags  string // that make it
+}
+
+func setting(option string, values ...string) change {
+	return change{option, values, flagFor(option, values...)}
 }
 
 // clues gathers from the bad rows which options are worth a pass over the file.
@@ -37,13 +43,13 @@ var hints = []struct {
 	words   string
 	changes []change
 }{
-	{"multiline = ", []change{{"multiline", []string{"yes"}}}},
-	{"set encoding", []change{{"encoding", []string{"windows-1252"}}}},
-	{"set decimal", []change{{"decimal", []string{"."}}, {"decimal", []string{","}}}},
-	{"with a decimal comma", []change{{"decimal", []string{"."}}}},
-	{"with a decimal point", []change{{"decimal", []string{","}}}},
-	{"date_order", []change{{"date_order", []string{"dmy"}}, {"date_order", []string{"mdy"}}}},
-	{"leading_zeros", []change{{"leading_zeros", []string{"accept"}}}},
+	{"multiline = ", []change{setting("multiline", "yes")}},
+	{"set encoding", []change{setting("encoding", "windows-1252")}},
+	{"set decimal", []change{setting("decimal", "."), setting("decimal", ",")}},
+	{"with a decimal comma", []change{setting("decimal", ".")}},
+	{"with a decimal point", []change{setting("decimal", ",")}},
+	{"date_order", []change{setting("date_order", "dmy"), setting("date_order", "mdy")}},
+	{"leading_zeros", []change{setting("leading_zeros", "accept")}},
 }
 
 var nullWords = []string{"NULL", "null", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "None", "-", "?", `\N`}
@@ -71,7 +77,7 @@ func (c *clues) add(p *problem, message []byte, rowid int64) {
 func (r *report) changes(d vtab.Definition) (changes []change) {
 	const longestFooter = 5
 	adding := func(option string, values ...string) {
-		changes = append(changes, change{option, slices.Concat(d[option], values)})
+		changes = append(changes, setting(option, slices.Concat(d[option], values)...))
 	}
 	for _, repair := range [...][2]string{
 		{"too_many_fields", "delimiters"}, {"too_many_fields", "records"}, {"too_few_fields", "lines"}, {"bad_quote", "quotes"},
@@ -86,7 +92,7 @@ func (r *report) changes(d vtab.Definition) (changes []change) {
 		}
 	}
 	if r.has("bad_quote") {
-		changes = append(changes, change{"quote", []string{""}})
+		changes = append(changes, setting("quote", ""))
 	}
 	for _, hint := range hints {
 		if r.clues.named[hint.words] {
@@ -99,6 +105,22 @@ func (r *report) changes(d vtab.Definition) (changes []change) {
 	// Bad rows at the end are a footer only if there are hardly any others.
 	if r.clues.last == r.Rows && r.clues.trailing == r.Bad && r.Bad <= longestFooter && r.Good > r.Bad && d.Get("skip_footer") == "" {
 		adding("skip_footer", strconv.FormatInt(r.Bad, 10))
+	}
+	return changes
+}
+
+var declareHint = regexp.MustCompile(`\(declare (\w+)`)
+
+// retypings lists the other types that messages suggest for inferred columns.
+func (r *report) retypings(about *vtab.Description) (changes []change) {
+	for _, p := range r.Problems {
+		hint := declareHint.FindStringSubmatch(p.Examples[0].Error)
+		i := slices.IndexFunc(about.Columns, func(c vtab.Column) bool { return p.Column != nil && c.Name == *p.Column })
+		if about.Inferred && hint != nil && i >= 0 {
+			name, definitions := vtab.Name(*p.Column)+" ", slices.Clone(about.Definitions)
+			definitions[i] = strings.Replace(definitions[i], name+about.Columns[i].Type, name+hint[1], 1)
+			changes = append(changes, change{"schema", []string{strings.Join(definitions, ", ")}, flagFor("types", plainName(*p.Column)+" "+hint[1])})
+		}
 	}
 	return changes
 }
@@ -119,8 +141,7 @@ func (s *Shell) remedies(r *report, about *vtab.Description) ([]remedy, error) {
 	found, repairs := []remedy{}, 0
 	try := func(c change) error {
 		var after vtab.Tally
-		flags := flagFor(c.option, c.values...)
-		if r.Bad == 0 || slices.ContainsFunc(found, func(other remedy) bool { return other.Flags == flags }) {
+		if r.Bad == 0 || slices.ContainsFunc(found, func(other remedy) bool { return other.Flags == c.flags }) {
 			return nil
 		}
 		err := s.withTable(d.Set(c.option, c.values...), func(table string, _ *vtab.Description) (err error) {
@@ -129,7 +150,7 @@ func (s *Shell) remedies(r *report, about *vtab.Description) ([]remedy, error) {
 			return err
 		})
 		if gain := after.Rows - after.Bad - r.Good; err == nil && after.Bad < r.Bad && (gain >= 0 || c.option == "multiline") {
-			if found = append(found, remedy{flags, max(gain, 0), after.Bad}); c.option == "repair" {
+			if found = append(found, remedy{c.flags, max(gain, 0), after.Bad}); c.option == "repair" {
 				repairs++
 			}
 		}
@@ -138,14 +159,14 @@ func (s *Shell) remedies(r *report, about *vtab.Description) ([]remedy, error) {
 		}
 		return nil // a change under which the file cannot be read is no remedy
 	}
-	for _, c := range r.changes(d) {
+	for _, c := range append(r.changes(d), r.retypings(about)...) {
 		if err := try(c); err != nil {
 			return nil, err
 		}
 	}
 	var err error
 	if repairs > 1 {
-		err = try(change{"repair", []string{"all"}})
+		err = try(setting("repair", "all"))
 	}
 	slices.SortStableFunc(found, func(a, b remedy) int {
 		return cmp.Or(cmp.Compare(b.Recovers, a.Recovers), cmp.Compare(a.BadLeft, b.BadLeft))

@@ -44,7 +44,7 @@ func (r *report) text(about *vtab.Description, width int, color bool) string {
 		if m.Recovers == 0 {
 			gain = "accounts for " + render.Count(r.Bad-m.BadLeft, "bad row")
 		}
-		fmt.Fprintf(&b, "%s  %s, leaving %s bad\n", render.Green.Paint(color, runewidth.FillRight(m.Flags, flagsWidth)), gain, humanize.Comma(m.BadLeft))
+		fmt.Fprintf(&b, "%s  %s, leaving %s bad\n", render.Green.Paint(color, runewidth.FillRight(render.Visible(m.Flags), flagsWidth)), gain, humanize.Comma(m.BadLeft))
 	}
 	return b.String()
 }

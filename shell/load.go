@@ -204,7 +204,7 @@ func (l *loader) summarize(files []string) {
 		lines = append(lines, "see them with: SELECT _line, _error, _raw FROM "+render.Visible(plainName(l.target.rejects()))+";")
 	}
 	if rejected > 0 && l.Rejects != "" {
-		lines = append(lines, "or fix "+render.Visible(l.Rejects)+", and load it with "+render.Visible(flagFor("into", l.target.name))+" --append")
+		lines = append(lines, "or fix "+render.Visible(l.Rejects)+", and load it with the same flags and "+render.Visible(flagFor("into", l.target.name))+" --append")
 	}
 	l.stderr.say("", strings.Join(lines, "\n"))
 	for _, note := range l.notes {

@@ -13,6 +13,7 @@ type layout struct {
 	names                []string
 	columns, constraints []string        // as arguments of a flatfile table
 	options              vtab.Definition // that go with them, where the command line is silent
+	settled              vtab.Definition // what an earlier load found of its file's values
 	given                bool            // they are the user's --schema
 	fresh                bool            // they are not taken from the table or its log
 	created              bool            // a load made the table
@@ -43,7 +44,9 @@ func (l *loader) define(d vtab.Definition) (vtab.Definition, error) {
 		err := l.withTable(d, func(_ string, about *vtab.Description) error {
 			y.adopt(about)
 			l.notes = append(l.notes, about.Notes...)
-			d = about.Spelled // so that the rows are those that a query shows
+			if about.Inferred {
+				d = about.Spelled // so that the rows are those that a query shows
+			}
 			return nil
 		})
 		if err != nil {
@@ -68,10 +71,29 @@ func (l *loader) define(d vtab.Definition) (vtab.Definition, error) {
 				return err
 			}
 		}
-		columns, err = l.match(about)
+		if d, err = l.reuse(d, about); err == nil {
+			columns, err = l.match(about)
+		}
 		return err
 	})
 	return d.Set("schema", y.schema(columns)), err
+}
+
+// reuse adds to d what an earlier load settled, since a few rejects may not
+// settle it again. With --schema, the file's own evidence comes first.
+func (l *loader) reuse(d vtab.Definition, about *vtab.Description) (vtab.Definition, error) {
+	for option, values := range l.layout.settled {
+		shown := about.Spelled.Get(option)
+		switch contrary := shown != "" && shown != values[0]; {
+		case len(d[option]) > 0 || contrary && l.layout.given:
+		case contrary && slices.Contains(about.Decisive, option):
+			return nil, fmt.Errorf("%s looks like %s, but the table was last loaded with %s; give the one that is right",
+				filesLabel(about.Files), flagFor(option, shown), flagFor(option, values[0]))
+		default:
+			d = d.Set(option, values...)
+		}
+	}
+	return d, nil
 }
 
 // match returns the columns to read a file with, given which of them it has.
@@ -90,6 +112,9 @@ func (l *loader) match(about *vtab.Description) (columns []string, err error) {
 	if len(lacking) > 0 && len(unused) > 0 && !l.layout.given {
 		return nil, fmt.Errorf("%s lacks %s but has %s, which may be a rename; give --schema, with FIELD 'name' or without the column",
 			file, strings.Join(lacking, ", "), strings.Join(unused, ", "))
+	}
+	if about.Header == nil && !l.layout.fresh && l.options.Get("header") == "" {
+		l.note(fmt.Sprintf("no line of %s names the columns, so its fields were taken in order", file))
 	}
 	if len(lacking) > 0 {
 		l.note(fmt.Sprintf("%s lacks %s, which took the default", file, strings.Join(lacking, ", ")))

@@ -41,6 +41,9 @@ func (l *loader) log(about *vtab.Description, t *vtab.Tally, refused int64) erro
 	for _, option := range loggedOptions {
 		options = options.Set(option, about.Spelled[option]...)
 	}
+	if about.Spelled.Get("escape") != "" { // a few rejects may not show it
+		options["escape"] = about.Spelled["escape"]
+	}
 	if about.Header != nil { // without one, the order of fields would be assumed
 		options["header"] = []string{"yes"}
 	}
@@ -76,6 +79,9 @@ func (l *loader) recall() error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", logTable, err)
 	}
+	for _, option := range [...]string{"decimal", "date_order", "escape"} {
+		y.settled, y.options = y.settled.Set(option, y.options[option]...), y.options.Set(option)
+	}
 	kept := slices.DeleteFunc(slices.Clone(logged), func(c loggedColumn) bool {
 		stored := l.target.column(c.Name)
 		return stored == nil || stored.declared != c.Stored
@@ -87,6 +93,9 @@ func (l *loader) recall() error {
 	retyped := l.Replace && y.created && (l.options.Get("types") != "" || l.options.Get("infer") != "")
 	if l.options.Get("schema") != "" || retyped {
 		l.layout = &layout{fresh: true, created: y.created}
+		if !l.Replace {
+			l.layout.settled = y.settled
+		}
 		return nil
 	}
 	for _, c := range kept {

@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/flatsift/flatsift/vtab"
 )
 
 // outputFile is a file that takes its place only when it is complete.
@@ -21,6 +23,9 @@ type outputFile struct {
 }
 
 func (s *Shell) createOutput(name string) (*outputFile, error) {
+	if vtab.IsArchive(name) {
+		return nil, fmt.Errorf("%s is named as an archive, but flatsift writes plain text; choose another name", name)
+	}
 	o := &outputFile{name: name, path: name}
 	info, err := os.Stat(name)
 	switch {

@@ -43,7 +43,7 @@ type Shell struct {
 
 	interactive bool
 	activity    activity
-	noted       map[string]bool // the tables whose notes were shown
+	noted       map[string]bool // the notes that were shown
 	depth       int             // of .read
 	scratch     int             // tables made by withTable
 }
@@ -100,6 +100,9 @@ func (s *Shell) open() (err error) {
 }
 
 func (s *Shell) close(failure error) {
+	if s.session.InTransaction() {
+		s.stderr.say(render.Yellow, "note: a transaction was still open, and is rolled back")
+	}
 	s.once.discard()
 	s.output.discard()
 	s.session.Close()

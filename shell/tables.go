@@ -89,7 +89,6 @@ func (s *Shell) create(table string, d vtab.Definition) error {
 	if err := s.session.Create(table, d); err != nil {
 		return err
 	}
-	delete(s.noted, table)
 	files, err := s.session.Expand(d["filename"])
 	s.reserved = append(s.reserved, files...)
 	if err == nil && s.output != nil {
@@ -149,11 +148,11 @@ func badRowsQuery(table string) string {
 
 func (s *Shell) showNotes(table string) {
 	for _, note := range s.session.Notes(table) {
-		if !s.noted[table] {
-			s.stderr.say(render.Yellow, "note: "+render.Visible(table+": "+note))
+		if note = table + ": " + note; !s.noted[note] {
+			s.stderr.say(render.Yellow, "note: "+render.Visible(note))
+			s.noted[note] = true
 		}
 	}
-	s.noted[table] = true
 }
 
 // strings returns the first column of a query.

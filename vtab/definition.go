@@ -78,3 +78,6 @@ func Stem(file string) string { return source.Stem(file) }
 
 // HiddenColumns lists the names of the hidden columns.
 func HiddenColumns() []string { return slices.Clone(schema.HiddenNames[:]) }
+
+// IsArchive reports whether a file's name says that it is compressed.
+func IsArchive(file string) bool { return source.IsArchive(file) }

@@ -32,6 +32,8 @@ type Description struct {
 	Unused              []string // the header's names that no column takes
 	Notes               []string // why inferred columns that look typed stayed TEXT
 	Head, HeaderLine    int64    // lines before the first record, and where the header is among them
+	Decisive            []string // the detected options that give some values another reading
+	Inferred            bool
 	Delimiter           string
 
 	table  *table
@@ -48,10 +50,13 @@ type Column struct {
 
 // Notes returns the Notes of a flatfile table, without reading its file again.
 func (s *Session) Notes(name string) []string {
-	if t := s.find(name); t != nil && t.sample != nil {
-		return t.sample.notes
+	t := s.find(name)
+	if t == nil {
+		return nil
 	}
-	return nil
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Clone(t.notes)
 }
 
 // find returns the open table that SQLite means by a name, or nil.
@@ -94,16 +99,12 @@ func (t *table) describe(file *sniff.File) (*Description, error) {
 	d := &Description{
 		Files: t.names, Given: definitionOf(t.schema), Spelled: definitionOf(spelled),
 		Definitions: t.schema.Definitions(), Stored: t.schema.StoredDefinitions(),
-		Header: file.Layout.Header, Notes: t.session.Notes(t.name.Name), table: t, layout: file.Layout,
+		Header: file.Layout.Header, Unused: file.Layout.Unused(), Decisive: file.Decisive, Inferred: t.sample != nil,
+		Notes: t.session.Notes(t.name.Name), table: t, layout: file.Layout,
 		Head: file.Preamble.Lines(), HeaderLine: file.Preamble.Lines() - file.Preamble.Header + 1, Delimiter: file.Layout.Dialects[0].Delimiter,
 	}
 	for i, c := range t.schema.Columns {
 		d.Columns = append(d.Columns, Column{c.Name, c.TypeName, c.Class.Affinity(), c.Class == value.Text, file.Layout.Source[i] == judge.Absent})
-	}
-	for field, name := range d.Header {
-		if name != "" && !t.schema.Fixed() && !file.Layout.Takes(field) {
-			d.Unused = append(d.Unused, name)
-		}
 	}
 	return d, nil
 }

@@ -70,6 +70,24 @@ func TestInferredColumns(t *testing.T) {
 	}
 }
 
+func TestDetectionLosesAndChangesNothing(t *testing.T) {
+	db := open(t)
+	for _, c := range [][3]string{ // the text, the columns, and its rows with their kinds of error
+		{"id,p\n1,1.125\n2,2.250\n3,\"1,5\"", ", id INT, p REAL", "1||bad_value 2||bad_value 3|1.5|"},
+		{"p,ip\n1.125,192.168.100.200\n2.250,10.100.200.123", "", "1.125|192.168.100.200| 2.25|10.100.200.123|"},
+		{"id,n\n1,a\n2,b\nid,n,c\n3,c,x\n4,d,y\n5,e,z", "", "1|a| 2|b|" + strings.Repeat(" ||too_many_fields", 4)},
+		{"1,a,x\n2,b,y\nid,n\n3,c", ", id INT, n TEXT", "||too_many_fields ||too_many_fields |n|bad_value 3|c|"},
+		{"apple\nbanana\nword\ncherry", ", word TEXT", "apple| banana| word| cherry|"},
+		{"Al,Rome,\nBo,Oslo,6\nCy,Bern,8", "", "Al|Rome|| Bo|Oslo|6| Cy|Bern|8|"},
+		{"id,n,q\n1,A, J,\n2,B, K,\n3,C, L,\n4,D, M,\n5,Al,", ", id INT, n, q", strings.Repeat("|||too_many_fields ", 4) + "5|Al||"},
+		{"Q,2024-01-01,2024-02-01\nA,1,2\nB,3,4", "", "A|1|2| B|3|4|"},
+		{"Account,12345\nCurrency,EUR\n\nDate,Amount\n2024-01-01,5\n2024-01-02,6", "", "2024-01-01|5| 2024-01-02|6|"},
+	} {
+		exec(t, db, "DROP TABLE IF EXISTS t", create("t", write(t, "t.csv", c[0]), "trim = yes"+c[1]))
+		expect(t, db, fmt.Sprintf("SELECT *, _error_kind FROM t -- %q", c[0]), c[2])
+	}
+}
+
 func TestTabsAreFoundAmongLinesOfProse(t *testing.T) {
 	record := "1\tAnn\t2024-01-31\tWell, it fits.\nLight, too.\nGood, on the whole.\nSo, yes.\t5\n"
 	db := open(t, create("t", write(t, "t.txt", record+record), "repair = lines, id INT, name, day DATE, note, stars INT"))

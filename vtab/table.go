@@ -2,7 +2,9 @@ package vtab
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/flatsift/flatsift/vtab/bridge"
@@ -63,6 +65,7 @@ type table struct {
 	mu      sync.Mutex               // workers open files
 	layouts map[string]*judge.Layout // of each file, as last read
 	common  *judge.Layout            // of all of them, if they are known to agree
+	notes   []string                 // on what inference left out
 }
 
 // inferredFrom is the file that gave a table its columns.
@@ -70,7 +73,6 @@ type inferredFrom struct {
 	name    string
 	version [2]int64
 	schema  *schema.Schema // with all that was detected of it
-	notes   []string
 }
 
 // prepare infers the columns if there are none, and tries a new table on its first file.
@@ -125,7 +127,7 @@ func (t *table) infer() error {
 	}
 	spelled, err := inference.Schema.With(inference.Settings)
 	if err == nil {
-		t.schema, t.sample = inference.Schema, &inferredFrom{name, stream.Version, spelled, inference.Notes}
+		t.schema, t.sample, t.notes = inference.Schema, &inferredFrom{name, stream.Version, spelled}, inference.Notes
 	}
 	return err
 }
@@ -153,7 +155,21 @@ func (t *table) open(name string, stop func() bool) (*sniff.File, error) {
 		return nil, err
 	}
 	t.remember(name, file.Layout)
+	t.noteUnused(name, file.Layout)
 	return file, nil
+}
+
+// noteUnused notes the fields of a file that the inferred columns leave out.
+func (t *table) noteUnused(name string, layout *judge.Layout) {
+	const most = 10
+	if unused := layout.Unused(); t.sample != nil && len(unused) > 0 {
+		note := fmt.Sprintf("%s has %q, which no column takes (declare the columns, with OPTIONAL)", name, strings.Join(unused, ", "))
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if len(t.notes) < most && !slices.Contains(t.notes, note) {
+			t.notes = append(t.notes, note)
+		}
+	}
 }
 
 // look returns what is known of a file once it is opened, and closes it again.

@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/flatsift/flatsift/vtab/bridge"
 )
@@ -15,6 +16,8 @@ type delimited struct {
 	special   [256]byte // 1 for each byte that makes a field need quotes
 }
 
+const delimiters = ",;\t|"
+
 func newDelimited(columns []string, o Options) *delimited {
 	d := &delimited{separator: '\t', null: o.null(""), quoting: o.Format != Raw}
 	if o.Format == CSV {
@@ -26,12 +29,21 @@ func newDelimited(columns []string, o Options) *delimited {
 	for _, c := range []byte{d.separator, '"', '\r', '\n'} {
 		d.special[c] = 1
 	}
+	// In a single column nothing else would show which one is the delimiter.
+	for i := 0; len(columns) == 1 && i < len(delimiters); i++ {
+		d.special[delimiters[i]] = 1
+	}
 	return d
 }
 
 func (d *delimited) begin(out []byte) []byte {
 	for _, name := range d.header {
-		out = append(d.appendField(out, []byte(name)), d.separator)
+		if d.separator == '\t' && strings.ContainsAny(name, delimiters) { // a name must not suggest another one
+			out = appendQuoted(out, []byte(name))
+		} else {
+			out = d.appendField(out, []byte(name))
+		}
+		out = append(out, d.separator)
 	}
 	if len(d.header) > 0 {
 		out[len(out)-1] = '\n'
@@ -67,9 +79,13 @@ func (d *delimited) appendField(out, text []byte) []byte {
 	for _, c := range text {
 		special |= d.special[c]
 	}
-	if special == 0 && len(text) > 0 && text[0] > ' ' && text[len(text)-1] > ' ' && string(text) != d.null {
+	if special == 0 && len(text) > 0 && text[0] > ' ' && text[0] != '\'' && text[len(text)-1] > ' ' && string(text) != d.null {
 		return append(out, text...)
 	}
+	return appendQuoted(out, text)
+}
+
+func appendQuoted(out, text []byte) []byte {
 	out = append(out, '"')
 	for {
 		i := bytes.IndexByte(text, '"')

@@ -100,6 +100,16 @@ func (l *Layout) countFields() {
 // Takes reports whether some column takes the field.
 func (l *Layout) Takes(field int) bool { return len(l.takers[field]) > 0 }
 
+// Unused returns the header's names that no column takes.
+func (l *Layout) Unused() (names []string) {
+	for field, name := range l.Header {
+		if name != "" && !l.Schema.Fixed() && !l.Takes(field) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // Mends reports whether a record with the wrong number of fields can still give
 // a good row.
 func (l *Layout) Mends() bool { return l.Schema.Repairs != 0 || l.overflow != Absent }

@@ -168,6 +168,9 @@ func appendMisfit(out []byte, c *schema.Column, text []byte) []byte {
 	if c.Class.IsTemporal() && !isISODate(text) && bytes.ContainsAny(text, "0123456789") {
 		return append(out, " (another spelling needs a FORMAT)"...)
 	}
+	if _, fault := value.SpellingOf(text, value.EitherMark); c.Class == value.Integer && fault != value.Malformed {
+		return append(out, " (declare REAL)"...)
+	}
 	if c.Class == value.Real || c.Class == value.Decimal {
 		if sign, ok := value.CurrencySign(text); ok && len(sign) > 0 {
 			return append(out, " (declare MONEY)"...)

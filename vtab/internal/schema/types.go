@@ -45,8 +45,13 @@ func IsType(text string) bool {
 // parseType reads a type, and returns the members of an ENUM.
 func (c *Column) parseType(p *parser) (members []string, err error) {
 	p.accept("NATIONAL")
+	first, qualified := p.peek(), p.ahead(1).is(".")
 	name := strings.ToUpper(p.name())
 	class, known := classOf(name)
+	// A type of the user's own, or SQL Server's [timestamp], which is a row version.
+	if qualified && !known || name == "TIMESTAMP" && p.source[first.from] == '[' {
+		name, class, known = "TEXT", value.Text, true
+	}
 	if !known {
 		return nil, fmt.Errorf("unknown type %q; did you mean %s?", name, nearest(name, strings.Fields(strings.Join(typeNames[:], " "))))
 	}

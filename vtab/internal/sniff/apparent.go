@@ -3,11 +3,8 @@ package sniff
 import (
 	"bytes"
 	"slices"
-	"strconv"
-	"unicode"
 
 	"github.com/flatsift/flatsift/vtab/internal/schema"
-	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
 // apparentHeader finds the header by its look alone.
@@ -24,8 +21,10 @@ func (v *view) apparentHeader() int {
 		first++
 	}
 	if first < limit {
-		odd, usual := v.contrast(first)
-		if odd > usual && !v.hasDataAbove(first) || odd+usual == 0 && v.hasOnlyTitlesAbove(first) {
+		first = v.pastExportLines(first, limit)
+		if rows := v.rowsAbove(first); rows != noHeader { // there are two tables, and the second is bad rows
+			first = rows
+		} else if odd, usual := v.contrast(first); odd > usual && !v.hasDataAbove(first) || odd+usual == 0 && v.headsText(first) {
 			return first
 		}
 	}
@@ -40,6 +39,44 @@ func (v *view) apparentHeader() int {
 	}
 	return noHeader
 }
+
+// pastExportLines looks past lines such as "Account,123" that are as long as the
+// table's, for a clear header after an empty line.
+func (v *view) pastExportLines(first, limit int) int {
+	values := false
+	for i := first + 1; i < limit; i++ {
+		values = values || slices.ContainsFunc(v.records[i-1].cells, isValue)
+		if r := &v.records[i]; r.afterGap {
+			if odd, usual := v.contrast(i); values && odd > 1 && usual == 0 && r.length == v.fields && !v.hasDataAbove(i) && v.rowsAbove(i) == noHeader {
+				return i
+			}
+			break
+		}
+	}
+	return first
+}
+
+// rowsAbove returns where a run of records starts, above the given one, that are
+// too much like rows to be titles; or else noHeader.
+func (v *view) rowsAbove(header int) int {
+	run, keyed := 0, true
+	for i, r := range v.records[:header] {
+		if i == 0 || r.length != v.records[i-1].length {
+			run, keyed = 0, true
+		}
+		if r.filled() < 2 || isLabel(r.cells[0]) || !slices.ContainsFunc(r.cells, isValue) {
+			run, keyed = 0, true
+			continue
+		}
+		// Pairs of a name and a value are how exports describe themselves.
+		if run, keyed = run+1, keyed && isValue(r.cells[0]); run >= 2 && keyed || run >= 4 && r.filled() > 2 {
+			return i + 1 - run
+		}
+	}
+	return noHeader
+}
+
+func isLabel(c text) bool { return bytes.HasSuffix(c.bytes, []byte(":")) }
 
 // isTitle reports whether a record cannot head the table, by its shape.
 func (v *view) isTitle(i int) bool {
@@ -59,8 +96,7 @@ func (v *view) isTitle(i int) bool {
 			fullest = max(fullest, next.filled())
 		}
 	}
-	label := r.cells[0].bytes
-	return 2*r.filled() <= fullest && (len(label) > 0 || fullest > 2) || bytes.HasSuffix(label, []byte(":")) && r.filled() < fullest
+	return 2*r.filled() <= fullest && (len(r.cells[0].bytes) > 0 || fullest > 2) || isLabel(r.cells[0]) && r.filled() < fullest
 }
 
 // hasDataAbove reports whether a record above the given one has the table's
@@ -74,121 +110,16 @@ func (v *view) hasDataAbove(header int) bool {
 	return false
 }
 
-// hasOnlyTitlesAbove is the stricter test for a table of text, in which a header
-// looks like any row: what is above must be set apart, or much shorter.
-func (v *view) hasOnlyTitlesAbove(header int) bool {
-	return header == 0 || v.records[header].afterGap || !slices.ContainsFunc(v.records[:header], func(r record) bool {
-		return 2*r.filled() > v.records[header].filled()
-	})
-}
-
-// contrast counts the cells of a record that are unlike their column below, and
-// those that are like it. A column of free text says neither.
-func (v *view) contrast(i int) (odd, usual int) {
-	r := &v.records[i]
-	var column []text
+// headsText is the test for a record that looks like any row of text. What is
+// above it must be set apart or much shorter, and it may not be a row that only
+// lacks its values.
+func (v *view) headsText(header int) bool {
+	r := &v.records[header]
 	for field, cell := range r.cells {
-		if len(cell.bytes) == 0 || v.isNullWord(cell) {
-			continue
-		}
-		column = column[:0]
-		for _, below := range v.records[i+1 : min(i+41, len(v.records))] {
-			if (below.length == r.length || below.length == v.fields) && field < len(below.cells) && !below.repeats(r) &&
-				len(below.cells[field].bytes) > 0 && !v.isNullWord(below.cells[field]) {
-				column = append(column, below.cells[field])
-			}
-		}
-		switch likeness(cell, column) {
-		case -1:
-			odd++
-		case 1:
-			usual++
+		// The first name is blank above an index.
+		if (len(cell.bytes) == 0 && field > 0 || v.isNullWord(cell)) && likeness(text{}, v.columnBelow(header, field)) < 0 && v.Header != schema.Yes {
+			return false
 		}
 	}
-	return odd, usual
-}
-
-// likeness is 1 if a cell belongs with a column, -1 if it does not, and 0 if there is no telling.
-func likeness(cell text, column []text) int {
-	values, years, alike := 0, 0, 0
-	for _, c := range column {
-		if isValue(c) {
-			values++
-		}
-		if isYear(c) {
-			years++
-		}
-		if bytes.Equal(pattern(c), pattern(column[0])) {
-			alike++
-		}
-	}
-	coded := len(column) > 1 && alike == len(column) && bytes.ContainsRune(pattern(column[0]), '9')
-	switch {
-	case isYear(cell) && len(column) > 1 && years == 0 && !hasFourDigits(column):
-		return -1
-	case isValue(cell), slices.ContainsFunc(column, func(c text) bool { return bytes.Equal(c.bytes, cell.bytes) }):
-		return 1
-	case 2*values > len(column):
-		return -1
-	case coded && bytes.Equal(pattern(cell), pattern(column[0])):
-		return 1
-	case coded && !bytes.ContainsAny(cell.bytes, "0123456789"):
-		return -1
-	}
-	return 0
-}
-
-// hasFourDigits reports whether a column has a whole number of four digits, beside which a year is no name.
-func hasFourDigits(column []text) bool {
-	return slices.ContainsFunc(column, func(c text) bool { return string(pattern(c)) == "9999" })
-}
-
-// pattern returns the start of a cell with each letter as a and each digit as 9.
-func pattern(c text) []byte {
-	return bytes.Map(func(r rune) rune {
-		switch {
-		case unicode.IsDigit(r):
-			return '9'
-		case unicode.IsLetter(r):
-			return 'a'
-		}
-		return r
-	}, c.bytes[:min(len(c.bytes), 24)])
-}
-
-func isYear(c text) bool {
-	if len(c.bytes) != 4 {
-		return false
-	}
-	year, _ := strconv.Atoi(string(c.bytes))
-	return 1900 <= year && year <= 2100
-}
-
-func (p *sample) isNullWord(c text) bool {
-	word := string(c.bytes)
-	return slices.Contains(p.Nulls, word) || slices.Contains(nullWords, word)
-}
-
-var nullWords = []string{"NULL", "null", "NA", "N/A", "n/a", "NaN", "-", `\N`}
-
-var valueParsers = []value.Parser{
-	{Type: value.Type{Class: value.Real}, Mark: value.EitherMark},
-	{Type: value.Type{Class: value.DateTime}},
-	{Type: value.Type{Class: value.Time}},
-	{Type: value.Type{Class: value.Money}, Mark: value.EitherMark},
-}
-
-// isValue reports whether a cell is a number, an amount, a date, a time or a
-// truth value under some setting.
-func isValue(c text) bool {
-	if len(c.bytes) > 40 || !bytes.ContainsAny(c.bytes, "0123456789") {
-		return bytes.EqualFold(c.bytes, []byte("true")) || bytes.EqualFold(c.bytes, []byte("false"))
-	}
-	arena := make([]byte, 0, 96)
-	for i := range valueParsers {
-		if _, fault := valueParsers[i].Parse(c.bytes, &arena); fault != value.Malformed {
-			return true
-		}
-	}
-	return false
+	return r.afterGap || !slices.ContainsFunc(v.records[:header], func(above record) bool { return 2*above.filled() > r.filled() })
 }

@@ -95,7 +95,18 @@ func (v *view) rowAbove(header int) int {
 		return noHeader
 	}
 	reader := v.reader(layout)
-	return slices.IndexFunc(v.records[:header], func(r record) bool { return layout.Telling(reader.Judge(r.start, r.end)) })
+	if i := slices.IndexFunc(v.records[:header], func(r record) bool { return layout.Telling(reader.Judge(r.start, r.end)) }); i >= 0 {
+		return i
+	}
+	// In a table of text, one full line can be a title. Two that run into the header are rows.
+	isRow := func(i int) bool {
+		r := &v.records[i]
+		return reader.Judge(r.start, r.end).Good() && r.filled() == r.length && !isLabel(r.cells[0]) && !v.records[i+1].afterGap
+	}
+	if !layout.Typed && header > 1 && isRow(header-1) && isRow(header-2) {
+		return header - 2
+	}
+	return v.rowsAbove(header)
 }
 
 func (v *view) inDeclaredOrder(header int) bool {
@@ -116,7 +127,7 @@ func (v *view) refuseDataAboveHeader(header int) error {
 	line := func(i int) int64 {
 		return v.file.Preamble.Lines() + int64(v.dialect.Lines(v.head[:v.records[i].start])) + 1
 	}
-	return fmt.Errorf("line %d is a good row, but the header is on line %d; set skip = %d to pass over what is above it, or header = no",
+	return fmt.Errorf("line %d looks like a row, but the header is on line %d; set skip = %d to pass over what is above it, or header = no",
 		line(row), line(header), line(header)-1)
 }
 
@@ -158,8 +169,11 @@ func fitHeader(names []string, body []record) (fitted []string, trailing bool) {
 // endInDelimiter reports whether the records as a rule have one field more than
 // those given, and it is never filled.
 func endInDelimiter(records []record, fields int) bool {
-	ending := 0
+	ending, exact := 0, 0
 	for _, r := range records {
+		if r.length == fields {
+			exact++
+		}
 		if r.length == fields+1 && len(r.cells) == r.length {
 			if last := r.cells[fields]; len(last.bytes) > 0 || last.quoted {
 				return false
@@ -167,5 +181,5 @@ func endInDelimiter(records []record, fields int) bool {
 			ending++
 		}
 	}
-	return 4*ending > 3*len(records)
+	return 4*ending > 3*len(records) && nearlyAll(ending, ending+exact)
 }

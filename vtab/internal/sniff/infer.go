@@ -11,6 +11,7 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/judge"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/source"
+	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
 // Inference is the declaration that a file suggests. It holds nothing that a
@@ -46,6 +47,12 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 	in := &Inference{}
 	if f.Encoding.Name == "" && !utf8.ValidString(strings.Join(form.Header, ",")) {
 		in.Notes = append(in.Notes, "the header is not UTF-8 (set encoding, as in encoding = 'windows-1252')")
+	}
+	if header > 0 && !v.records[header].afterGap {
+		if odd, _ := v.contrast(header); odd == 0 {
+			in.Notes = append(in.Notes, fmt.Sprintf("line %d is taken for the header and what is above it for a title, though nothing tells it from a row (set skip or header)",
+				f.skip+v.linesBefore(header)+1))
+		}
 	}
 	if s.Infer {
 		if err := in.chooseTypes(v, header, &form, inferred.Columns); err != nil {
@@ -126,16 +133,22 @@ func (in *Inference) chooseTypes(v *view, header int, form *judge.Form, columns 
 	if totalLabel.Match(last) {
 		in.Notes = append(in.Notes, fmt.Sprintf("a line that begins with %q is read as a row (set comment to that word to skip it)", last))
 	}
+	overridden, _ := schema.ParseColumns(v.Types)
+	given := func(i int) int {
+		return slices.IndexFunc(overridden.Columns, func(c schema.Column) bool { return sameName(c.Name, columns[i].Name) })
+	}
 	var count votes
-	for _, sample := range samples {
-		sample.vote(&count)
+	for i, sample := range samples {
+		if n := given(i); n >= 0 && overridden.Columns[n].Class == value.Text || sample.areAddresses() {
+			samples[i] = nil
+		}
+		samples[i].vote(&count)
 	}
 	count.settle(form, v.Schema)
-	overridden, _ := schema.ParseColumns(v.Types)
 	for i, sample := range samples {
 		class, doubt := sample.class(form)
 		columns[i].Class, columns[i].TypeName = class, class.String()
-		if doubt != "" && !slices.ContainsFunc(overridden.Columns, func(c schema.Column) bool { return sameName(c.Name, columns[i].Name) }) {
+		if doubt != "" && given(i) < 0 {
 			in.Notes = append(in.Notes, fmt.Sprintf("column %q stays TEXT: %s", columns[i].Name, doubt))
 		}
 	}

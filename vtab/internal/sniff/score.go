@@ -32,7 +32,7 @@ func (v *view) score(c candidate) float64 {
 	case c.prior > commonPrior: // lines without it are more likely to be pieces of a field than rows
 		share = count.regular / (float64(len(table)) - 0.9*count.single)
 		if first := table[0].length; first > 2 && v.regular(first) > 1 {
-			share = max(share, 0.7)
+			share = max(share, 0.9)
 		}
 	case c.prior > textPrior:
 	case count.quoting > 0.8*float64(len(table)): // quotes that open and close at it outweigh ragged rows

@@ -18,6 +18,7 @@ type File struct {
 	Records  *source.Lookahead // the text, from the line after the header
 	Layout   *judge.Layout
 	Preamble judge.Tally // the lines before Records
+	Decisive []string    // the undeclared options that give some sampled values another reading
 
 	skip int // lines before the header, as the skip option counts them
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"net/netip"
 	"slices"
 
 	"github.com/flatsift/flatsift/vtab/internal/judge"
@@ -20,6 +21,15 @@ var doubts = map[value.Fault]string{
 	value.UnsettledOrder: "its dates could be day first or month first (set date_order = dmy or mdy, or give a FORMAT in types)",
 	value.ContraryOrder:  "its dates do not all have the file's order of day and month (see date_order, or give a FORMAT in types)",
 	value.ShortYear:      "its dates have two-digit years (give a FORMAT in types, as in '%d/%m/%y')",
+}
+
+// areAddresses reports whether the values are IP addresses, some of which look
+// like numbers in groups of thousands.
+func (column values) areAddresses() bool {
+	return !slices.ContainsFunc(column, func(v []byte) bool {
+		_, err := netip.ParseAddr(string(v))
+		return err != nil
+	})
 }
 
 // vote adds what the column shows of the mark and the order, if it is mostly values.

@@ -1,6 +1,8 @@
 package sniff
 
 import (
+	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/flatsift/flatsift/vtab/internal/judge"
@@ -9,18 +11,36 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
-// votes counts the values that have only one reading.
+// votes counts what the sampled values show of the decimal mark and the order of dates.
 type votes struct {
-	marks     [value.EitherMark + 1]int
-	orders    [value.MonthFirst + 1]int
-	yearFirst int // dates, which need no order
+	points, commas, days, months int // values with one reading
+	lonePoints, loneCommas       int // numbers with two, such as 1.250
+	twoWayDates, yearFirst       int
 }
 
-func (v *votes) addNumber(text []byte) { v.marks[value.ShownMark(text)]++ }
+func (v *votes) addNumber(text []byte) {
+	switch mark := value.ShownMark(text); {
+	case mark == value.Point:
+		v.points++
+	case mark == value.Comma:
+		v.commas++
+	case bytes.Count(text, []byte(".")) == 1 && bytes.IndexByte(text, ':') < 0:
+		v.lonePoints++
+	case bytes.IndexByte(text, ',') >= 0:
+		v.loneCommas++
+	}
+}
 
 func (v *votes) addDate(text []byte) {
-	if v.orders[value.ShownOrder(text)]++; len(text) > 4 && text[4] == '-' && isDigit(text[2]) {
+	switch order := value.ShownOrder(text); {
+	case order == value.DayFirst:
+		v.days++
+	case order == value.MonthFirst:
+		v.months++
+	case len(text) > 4 && isDigit(text[1]) && isDigit(text[2]):
 		v.yearFirst++
+	case isDigit(text[0]):
+		v.twoWayDates++
 	}
 }
 
@@ -29,35 +49,54 @@ func (v *votes) addDate(text []byte) {
 func (v *votes) clear() (mark, order bool) {
 	const many = 100
 	unanimous := func(a, b int) bool { return max(a, b) >= many && min(a, b) == 0 }
-	days, months := v.orders[value.DayFirst], v.orders[value.MonthFirst]
-	return unanimous(v.marks[value.Point], v.marks[value.Comma]),
-		unanimous(days, months) || unanimous(v.yearFirst, days+months+v.orders[value.EitherOrder]-v.yearFirst)
+	return unanimous(v.points, v.commas), unanimous(v.days, v.months) || v.yearFirst >= many && v.days+v.months+v.twoWayDates == 0
 }
 
-// settle gives a form the mark and the order that were declared, or else that
-// most values show.
-func (v *votes) settle(form *judge.Form, s *schema.Schema) {
-	points, commas := v.marks[value.Point], v.marks[value.Comma]
-	switch {
-	case s.Mark != value.LikelyPoint:
-		form.Mark = s.Mark
-	case points > commas:
-		form.Mark = value.Point
-	case commas > points:
-		form.Mark = value.Comma
-	case commas > 0 || slices.ContainsFunc(form.Dialects, func(d *split.Dialect) bool { return d.Delimiter == ";" }):
-		form.Mark = value.EitherMark
-	default:
-		form.Mark = value.LikelyPoint
+// mark returns the decimal mark that most values show.
+func (v *votes) mark(dialects []*split.Dialect) value.Mark {
+	separatedBy := func(delimiter string) bool {
+		return slices.ContainsFunc(dialects, func(d *split.Dialect) bool { return d.Delimiter == delimiter })
 	}
-	switch days, months := v.orders[value.DayFirst], v.orders[value.MonthFirst]; {
+	// A few stray commas must not multiply a column of 1.250 by a thousand.
+	strays := v.lonePoints / 20
+	if separatedBy(",") {
+		strays = v.lonePoints - 1
+	}
+	switch {
+	case v.points > v.commas:
+		return value.Point
+	case v.commas > max(v.points, strays):
+		return value.Comma
+	case v.commas > 0 || separatedBy(";"):
+		return value.EitherMark
+	}
+	return value.LikelyPoint
+}
+
+// settle gives a form the mark and the order that were declared, or else shown.
+func (v *votes) settle(form *judge.Form, s *schema.Schema) {
+	form.Mark = cmp.Or(s.Mark, v.mark(form.Dialects))
+	switch {
 	case s.Order != value.EitherOrder:
 		form.Order = s.Order
-	case days > months:
+	case v.days > v.months:
 		form.Order = value.DayFirst
-	case months > days:
+	case v.months > v.days:
 		form.Order = value.MonthFirst
 	}
+}
+
+// decisive lists the options whose value decides how some of the file's values read.
+func (v *votes) decisive() (options []string) {
+	// Once the vote is clear, the rest of the sample has not been looked at.
+	mark, order := v.clear()
+	if mark || v.lonePoints+v.loneCommas > 0 {
+		options = append(options, "decimal")
+	}
+	if order || v.twoWayDates > 0 {
+		options = append(options, "date_order")
+	}
+	return options
 }
 
 // nearlyAll reports whether part is at least 98% of whole.
@@ -94,6 +133,7 @@ func (v *view) settleValues(form *judge.Form, layout *judge.Layout, header int) 
 		}
 	}
 	count.settle(form, v.Schema)
+	v.file.Decisive = count.decisive()
 	form.Width = max(v.Width, 0)
 	for width, n := range widths {
 		if v.Width == 0 && nearlyAll(n, lines) {

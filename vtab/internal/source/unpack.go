@@ -53,13 +53,18 @@ func bzip2Signatures() (signatures []string) {
 // Stem returns a file's name without its folder, its archive suffix and its extension.
 func Stem(name string) string {
 	name = name[strings.LastIndexAny(name, `/\`)+1:]
-	if slices.ContainsFunc(archives, func(a archive) bool { return a.names(name) }) {
+	if IsArchive(name) {
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}
 	if stem := strings.TrimSuffix(name, path.Ext(name)); stem != "" {
 		return stem
 	}
 	return name
+}
+
+// IsArchive reports whether a file's name says that it is compressed.
+func IsArchive(name string) bool {
+	return slices.ContainsFunc(archives, func(a archive) bool { return a.names(name) })
 }
 
 func (a archive) names(file string) bool { return strings.EqualFold(path.Ext(file), a.suffix) }

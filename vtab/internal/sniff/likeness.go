@@ -1,0 +1,131 @@
+package sniff
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"unicode"
+
+	"github.com/flatsift/flatsift/vtab/internal/value"
+)
+
+// columnBelow returns some of the values under a cell of a record.
+func (v *view) columnBelow(i, field int) (column []text) {
+	const enough = 40
+	r := &v.records[i]
+	for _, below := range v.records[i+1 : min(i+1+enough, len(v.records))] {
+		if (below.length == r.length || below.length == v.fields) && field < len(below.cells) && !below.repeats(r) &&
+			len(below.cells[field].bytes) > 0 && !v.isNullWord(below.cells[field]) {
+			column = append(column, below.cells[field])
+		}
+	}
+	return column
+}
+
+// contrast counts the cells of a record that are unlike their column below, and
+// those that are like it. A column of free text says neither.
+func (v *view) contrast(i int) (odd, usual int) {
+	for field, cell := range v.records[i].cells {
+		if len(cell.bytes) == 0 || v.isNullWord(cell) {
+			continue
+		}
+		switch likeness(cell, v.columnBelow(i, field)) {
+		case -1:
+			odd++
+		case 1:
+			usual++
+		}
+	}
+	return odd, usual
+}
+
+// likeness is 1 if a cell belongs with a column, -1 if it does not, and 0 if there is no telling.
+func likeness(cell text, column []text) int {
+	values, numbers, years, alike := 0, 0, 0, 0
+	for _, c := range column {
+		if class := classOf(c); class != value.Text {
+			if values++; class.IsNumber() {
+				numbers++
+			}
+		}
+		if isYear(c) {
+			years++
+		}
+		if bytes.Equal(pattern(c), pattern(column[0])) {
+			alike++
+		}
+	}
+	coded := len(column) > 1 && alike == len(column) && bytes.ContainsRune(pattern(column[0]), '9')
+	switch {
+	case isYear(cell) && len(column) > 1 && years == 0 && !hasFourDigits(column), classOf(cell).IsTemporal() && numbers == len(column) && numbers > 1:
+		return -1
+	case isValue(cell), slices.ContainsFunc(column, func(c text) bool { return bytes.Equal(c.bytes, cell.bytes) }):
+		return 1
+	case 2*values > len(column):
+		return -1
+	case coded && bytes.Equal(pattern(cell), pattern(column[0])):
+		return 1
+	case coded && !bytes.ContainsAny(cell.bytes, "0123456789"):
+		return -1
+	}
+	return 0
+}
+
+// hasFourDigits reports whether a column has a whole number of four digits, beside which a year is no name.
+func hasFourDigits(column []text) bool {
+	return slices.ContainsFunc(column, func(c text) bool { return string(pattern(c)) == "9999" })
+}
+
+// pattern returns the start of a cell with each letter as a and each digit as 9.
+func pattern(c text) []byte {
+	return bytes.Map(func(r rune) rune {
+		switch {
+		case unicode.IsDigit(r):
+			return '9'
+		case unicode.IsLetter(r):
+			return 'a'
+		}
+		return r
+	}, c.bytes[:min(len(c.bytes), 24)])
+}
+
+func isYear(c text) bool {
+	if len(c.bytes) != 4 {
+		return false
+	}
+	year, _ := strconv.Atoi(string(c.bytes))
+	return 1900 <= year && year <= 2100
+}
+
+func (p *sample) isNullWord(c text) bool {
+	word := string(c.bytes)
+	return slices.Contains(p.Nulls, word) || slices.Contains(nullWords, word)
+}
+
+var nullWords = []string{"NULL", "null", "NA", "N/A", "n/a", "NaN", "-", `\N`}
+
+var valueParsers = []value.Parser{
+	{Type: value.Type{Class: value.Real}, Mark: value.EitherMark},
+	{Type: value.Type{Class: value.DateTime}},
+	{Type: value.Type{Class: value.Time}},
+	{Type: value.Type{Class: value.Money}, Mark: value.EitherMark},
+}
+
+func isValue(c text) bool { return classOf(c) != value.Text }
+
+// classOf returns the kind of value that a cell is under some setting.
+func classOf(c text) value.Class {
+	if len(c.bytes) > 40 || !bytes.ContainsAny(c.bytes, "0123456789") {
+		if bytes.EqualFold(c.bytes, []byte("true")) || bytes.EqualFold(c.bytes, []byte("false")) {
+			return value.Boolean
+		}
+		return value.Text
+	}
+	arena := make([]byte, 0, 96)
+	for i := range valueParsers {
+		if _, fault := valueParsers[i].Parse(c.bytes, &arena); fault != value.Malformed {
+			return valueParsers[i].Class
+		}
+	}
+	return value.Text
+}
