@@ -26,6 +26,7 @@ type loader struct {
 	target   target
 	layout   *layout // nil until the columns are known
 	prepared bool    // the target exists, and has been cleared if need be
+	hadRows  bool
 	rejects  *rejectsFile
 
 	tally   vtab.Tally
@@ -54,7 +55,9 @@ func (s *Shell) load(arguments []string, d vtab.Definition, how LoadFlags) error
 	if err != nil {
 		return err
 	}
-	s.reserved = append(s.reserved, files...)
+	if err := s.reserveSources(files); err != nil {
+		return err
+	}
 	how.Into = cmp.Or(how.Into, stem)
 	l := &loader{Shell: s, LoadFlags: how, options: d, time: bridge.String(time.Now().UTC().Format(time.DateTime))}
 	if err := l.openRejects(); err != nil {
@@ -146,6 +149,10 @@ func (l *loader) loadAll(files []string) error {
 	}
 	if err := l.options.CheckErrors(l.tally.Bad+l.refused, l.tally.Rows); err != nil {
 		return err
+	}
+	// A header alone says that there are no rows. An empty file is more likely a failed transfer.
+	if l.Replace && l.hadRows && l.tally.Rows == l.tally.Bad+l.refused && (l.tally.Rows > 0 || l.tally.Lines() == 0) {
+		return fmt.Errorf("--replace would leave %s empty: of %s, the table takes none", plainName(l.target.name), render.Count(l.tally.Rows, "row"))
 	}
 	if err := l.rejects.write(); err != nil {
 		return err

@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,19 @@ const (
 	// indexCache is the page cache, in KiB, for a table whose indexes are written out of order.
 	indexCache = "PRAGMA main.cache_size = -24000"
 )
+
+// The places of rejectsFields in a row of the source. The target's columns follow them.
+const (
+	fileField = iota
+	lineField
+	_
+	_
+	errorField
+	rawField
+	firstColumn
+)
+
+var onConflict = regexp.MustCompile(`(?i)\bCONFLICT\b`)
 
 // insertion copies the rows of one file.
 type insertion struct {
@@ -35,8 +49,12 @@ func (l *loader) insert(source string, about *vtab.Description) (tally vtab.Tall
 		}
 	}
 	n := &insertion{loader: l, source: "temp." + vtab.Name(source), columns: strings.Join(names, ", "), count: len(names)}
-	// OR ABORT overrides any ON CONFLICT of the table's that would drop a row in silence.
-	n.into = "INSERT OR ABORT INTO " + l.target.quoted() + "(" + n.columns + ") "
+	n.into = "INSERT INTO " + l.target.quoted() + "(" + n.columns + ") "
+	// ON CONFLICT could drop a row in silence. OR ABORT overrides it, but also the
+	// statements in triggers, so it is used only where it is needed.
+	if onConflict.MatchString(l.target.sql) {
+		n.into = strings.Replace(n.into, "INSERT", "INSERT OR ABORT", 1)
+	}
 	n.reject = "INSERT INTO " + l.target.rejectsSQL() + "(" + rejectsFields + ", _loaded_at) "
 	indexes, err := l.number("SELECT count(*) FROM pragma_index_list(?, 'main')", bridge.String(l.target.name))
 	if err == nil && indexes > 0 {
@@ -73,7 +91,7 @@ func (n *insertion) atOnce() (tally vtab.Tally, done bool, err error) {
 
 // isRefusal reports whether an error is about a row, and has left the transaction open.
 func (n *insertion) isRefusal(err error) bool {
-	return errors.Is(err, bridge.ErrConstraint) && n.session.InTransaction()
+	return (errors.Is(err, bridge.ErrConstraint) || errors.Is(err, bridge.ErrMismatch)) && n.session.InTransaction()
 }
 
 // rowWriter inserts single rows.
@@ -89,7 +107,7 @@ func (n *insertion) oneByOne() (tally vtab.Tally, refused int64, err error) {
 	w := &rowWriter{insertion: n}
 	name := bridge.String(n.target.name)
 	guards, err1 := n.number(`SELECT count(*) FROM main.sqlite_schema WHERE tbl_name = ? COLLATE NOCASE AND (type = 'trigger' OR sql LIKE '%DEFERRED%')`, name)
-	selfish, err2 := n.number(`SELECT count(*) FROM pragma_foreign_key_list(?1, 'main') WHERE "table" = ?1 COLLATE NOCASE`, name)
+	selfReferences, err2 := n.number(`SELECT count(*) FROM pragma_foreign_key_list(?1, 'main') WHERE "table" = ?1 COLLATE NOCASE`, name)
 	statements := map[**bridge.Stmt]string{
 		&w.insertRow: n.into + "VALUES (?" + strings.Repeat(", ?", n.count-1) + ")",
 		&w.rejectRow: n.reject + "VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -105,11 +123,11 @@ func (n *insertion) oneByOne() (tally vtab.Tally, refused int64, err error) {
 	}
 	var waiting [][]bridge.Value // rows whose parent may come later in the file
 	tally, err = n.pass("SELECT "+rejectsFields+", "+n.columns+" FROM "+n.source, func(row []bridge.Value) error {
-		if row[4].Kind != bridge.Null {
-			return w.rejectRow.Each(append(row[:6], n.time), nil)
+		if row[errorField].Kind != bridge.Null {
+			return w.rejectRow.Each(append(row[:firstColumn], n.time), nil)
 		}
 		reason, err := w.try(row)
-		if selfish > 0 && reason == foreignKeyFailure {
+		if selfReferences > 0 && reason == foreignKeyFailure {
 			waiting = append(waiting, cloneRow(row))
 			return err
 		}
@@ -130,7 +148,7 @@ func (w *rowWriter) try(row []bridge.Value) (reason string, err error) {
 			return "", err
 		}
 	}
-	switch err := w.insertRow.Each(row[6:], nil); {
+	switch err := w.insertRow.Each(row[firstColumn:], nil); {
 	case w.isRefusal(err):
 		reason = err.Error()
 	case err != nil:
@@ -160,7 +178,7 @@ func (w *rowWriter) refuse(row []bridge.Value, reason string) error {
 	if _, name, found := strings.Cut(reason, "constraint failed: "+w.target.name+"."); found && w.target.column(name) != nil {
 		column = bridge.String(name)
 	}
-	return w.rejectRow.Each([]bridge.Value{row[0], row[1], bridge.String("constraint"), column, bridge.String(reason), row[5], w.time}, nil)
+	return w.rejectRow.Each([]bridge.Value{row[fileField], row[lineField], bridge.String("constraint"), column, bridge.String(reason), row[rawField], w.time}, nil)
 }
 
 // settle inserts the waiting rows whose parents have come, and rejects the rest.
@@ -180,7 +198,7 @@ func (w *rowWriter) settle(waiting [][]bridge.Value) (err error) {
 			return reason != foreignKeyFailure
 		})
 	}
-	slices.SortFunc(waiting, func(a, b []bridge.Value) int { return cmp.Compare(a[1].Int(), b[1].Int()) })
+	slices.SortFunc(waiting, func(a, b []bridge.Value) int { return cmp.Compare(a[lineField].Int(), b[lineField].Int()) })
 	for i := 0; i < len(waiting) && err == nil; i++ {
 		err = w.refuse(waiting[i], foreignKeyFailure)
 	}

@@ -134,11 +134,7 @@ func (l *loader) match(about *vtab.Description) (columns []string, err error) {
 		case stored.key:
 			definition += " NOT NULL" // or SQLite would invent a key, or store a NULL one
 		}
-		if affinity := stored.affinity(); c.Text && affinity != "TEXT" && affinity != "BLOB" {
-			// The table would turn text such as 007 into another number.
-			definition += fmt.Sprintf(" CHECK (%[1]s != CAST(%[1]s AS NUMERIC) OR %[1]s = CAST(CAST(%[1]s AS NUMERIC) AS TEXT))", vtab.Name(c.Name))
-		}
-		columns = append(columns, definition)
+		columns = append(columns, definition+stored.guard(c))
 	}
 	return columns, nil
 }

@@ -69,6 +69,17 @@ func (c *targetColumn) definition() string {
 	return text
 }
 
+// guard returns a CHECK that fails the values of a column which this one would change, or "".
+func (c *targetColumn) guard(from vtab.Column) string {
+	switch affinity := c.affinity(); {
+	case from.Text && affinity != "TEXT" && affinity != "BLOB": // 007 would become 7
+		return fmt.Sprintf(" CHECK (%[1]s != CAST(%[1]s AS NUMERIC) OR %[1]s = CAST(CAST(%[1]s AS NUMERIC) AS TEXT))", vtab.Name(from.Name))
+	case from.Affinity == "INTEGER" && affinity == "REAL": // a long one would be rounded
+		return fmt.Sprintf(" CHECK (%[1]s = CAST(%[1]s AS REAL))", vtab.Name(from.Name))
+	}
+	return ""
+}
+
 // readTarget looks up a table, which need not exist.
 func (l *loader) readTarget(name string) (t target, err error) {
 	t.name = name
@@ -102,7 +113,7 @@ func (l *loader) inspect() (err error) {
 	if err != nil {
 		return err
 	}
-	if filled == 1 && !l.Append && !l.Replace {
+	if l.hadRows = filled == 1; l.hadRows && !l.Append && !l.Replace {
 		return fmt.Errorf("the table %s has rows; give --append or --replace", plainName(l.target.name))
 	}
 	return l.recall()

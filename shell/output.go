@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/flatsift/flatsift/vtab"
@@ -27,18 +28,17 @@ func (s *Shell) createOutput(name string) (*outputFile, error) {
 		return nil, fmt.Errorf("%s is named as an archive, but flatsift writes plain text; choose another name", name)
 	}
 	o := &outputFile{name: name, path: name}
+	if err := s.refuseToReplace(name); err != nil {
+		return nil, err
+	}
 	info, err := os.Stat(name)
 	switch {
-	case err == nil && (!info.Mode().IsRegular() || isStandardStream(info)):
+	case err != nil:
+	case !info.Mode().IsRegular() || isStandardStream(info):
 		o.path = ""
-		if err = s.refuseToReplace(name); err == nil {
-			o.file, err = os.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0)
-		}
+		o.file, err = os.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0)
 		return o, err
-	case err == nil:
-		if err := s.refuseToReplace(name); err != nil {
-			return nil, err
-		}
+	default:
 		if o.path, err = filepath.EvalSymlinks(name); err != nil {
 			return nil, err
 		}
@@ -71,14 +71,38 @@ func sameFile(a, b string) bool {
 	return err1 == nil && err2 == nil && os.SameFile(first, second)
 }
 
-// refuseToReplace fails for a source, a database, or a script.
+var journal = regexp.MustCompile(`-(journal|wal|shm)$`)
+
+// refuseToReplace fails for a source, a script, any database, and a file that is read-only.
 func (s *Shell) refuseToReplace(name string) error {
 	info, err := os.Stat(name)
-	if err == nil && info.Mode().IsRegular() &&
-		(s.session.HasRead(info) || slices.ContainsFunc(s.reserved, func(other string) bool { return sameFile(name, other) })) {
+	stdin, _ := os.Stdin.Stat()
+	attached, _ := s.strings("SELECT file FROM pragma_database_list") // none, if it is locked
+	switch base := journal.ReplaceAllString(name, ""); {
+	case sameFile(base, s.database) || slices.ContainsFunc(attached, func(path string) bool { return sameFile(base, path) }):
+		return fmt.Errorf("%s belongs to a database, and is never written over; choose another name", name)
+	case err != nil || !info.Mode().IsRegular():
+	case s.session.HasRead(info) || os.SameFile(info, stdin) || slices.ContainsFunc(s.reserved, func(other string) bool { return sameFile(name, other) }):
 		return fmt.Errorf("%s is one of this command's inputs, and is never written; choose another name", name)
+	case isDatabase(name):
+		return fmt.Errorf("%s is a database, and is never written over; choose another name", name)
+	case info.Mode().Perm()&0o200 == 0:
+		return fmt.Errorf("%s is read-only", name)
 	}
 	return nil
+}
+
+// isDatabase is not for one that is open: closing any descriptor of a file drops its POSIX locks.
+func isDatabase(name string) bool {
+	const signature = "SQLite format 3\x00"
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head := make([]byte, len(signature))
+	_, err = file.ReadAt(head, 0)
+	return err == nil && string(head) == signature
 }
 
 func (o *outputFile) sibling() string {

@@ -86,7 +86,7 @@ func Run(c Config, use func(*Shell) error) (err error) {
 func (s *Shell) open() (err error) {
 	if s.database != "" {
 		_, err := os.Lstat(s.database)
-		s.created, s.reserved = errors.Is(err, fs.ErrNotExist), append(s.reserved, s.database)
+		s.created = errors.Is(err, fs.ErrNotExist)
 	}
 	if s.session, err = vtab.OpenSession(cmp.Or(s.database, ":memory:"), os.Stdin); err != nil {
 		return fmt.Errorf("%s: %w", s.database, err)

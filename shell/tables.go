@@ -90,11 +90,22 @@ func (s *Shell) create(table string, d vtab.Definition) error {
 		return err
 	}
 	files, err := s.session.Expand(d["filename"])
-	s.reserved = append(s.reserved, files...)
-	if err == nil && s.output != nil {
-		return s.refuseToReplace(s.output.name) // now, not after the work
+	if err != nil {
+		return err
 	}
-	return err
+	return s.reserveSources(files)
+}
+
+// reserveSources keeps files from being written, and fails now if one is going to be.
+func (s *Shell) reserveSources(files []string) error {
+	s.reserved = append(s.reserved, files...)
+	if slices.ContainsFunc(files, func(file string) bool { return sameFile(file, s.database) }) {
+		return fmt.Errorf("%s cannot be both a source and the database", s.database)
+	}
+	if s.output != nil {
+		return s.refuseToReplace(s.output.name)
+	}
+	return nil
 }
 
 // withTable lends a temporary table under a name that nothing else has.

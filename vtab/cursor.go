@@ -14,8 +14,8 @@ import (
 // subquery, it stores the rows by the key that it is asked for.
 type cursor struct {
 	*table
-	runs    map[string]*run // by plan; OR can give a cursor several
-	current *run
+	plans   map[string]*planState // by plan; OR can give a cursor several
+	current *planState
 
 	// At most one of these two gives the rows.
 	reading *scan.Scanner
@@ -27,8 +27,8 @@ type cursor struct {
 	keys  []plan.Key
 }
 
-// run is what a cursor keeps from one use of a plan to the next.
-type run struct {
+// planState is what a cursor keeps from one use of a plan to the next.
+type planState struct {
 	*plan.Plan
 	lookup []plan.Term
 	used   bool
@@ -43,23 +43,23 @@ type keptStore struct {
 
 func (c *cursor) Filter(text []byte, arguments []bridge.Argument) error {
 	c.stop()
-	r := c.runs[string(text)]
+	r := c.plans[string(text)]
 	if r == nil {
 		p, err := plan.Parse(text)
 		if err != nil {
 			return err
 		}
-		if r = (&run{Plan: p, lookup: p.Lookup()}); c.runs == nil {
-			c.runs = map[string]*run{}
+		if r = (&planState{Plan: p, lookup: p.Lookup()}); c.plans == nil {
+			c.plans = map[string]*planState{}
 		}
-		c.runs[string(text)] = r
+		c.plans[string(text)] = r
 	}
 	again := r.used
 	c.current, r.used = r, true
 	return forSQLite(c.start(r, arguments, again))
 }
 
-func (c *cursor) start(r *run, arguments []bridge.Argument, again bool) (err error) {
+func (c *cursor) start(r *planState, arguments []bridge.Argument, again bool) (err error) {
 	switch {
 	case r.Input != 0:
 		return c.startInput(r, arguments)
@@ -75,7 +75,7 @@ func (c *cursor) start(r *run, arguments []bridge.Argument, again bool) (err err
 	return err
 }
 
-func (c *cursor) startStored(r *run, arguments []bridge.Argument) error {
+func (c *cursor) startStored(r *planState, arguments []bridge.Argument) error {
 	var possible bool
 	if c.key, c.keys, possible = plan.Probe(c.key[:0], c.keys[:0], r.lookup, arguments); !possible {
 		return nil
@@ -96,7 +96,7 @@ func (c *cursor) startStored(r *run, arguments []bridge.Argument) error {
 }
 
 // fill reads the table into a store.
-func (c *cursor) fill(r *run, arguments []bridge.Argument, how plan.Storing) (store *plan.Store, err error) {
+func (c *cursor) fill(r *planState, arguments []bridge.Argument, how plan.Storing) (store *plan.Store, err error) {
 	how.Width = schema.Hidden + len(c.schema.Columns)
 	store, request := r.Store(arguments, how)
 	c.reading, err = c.scan(request)
@@ -144,10 +144,10 @@ func (c *cursor) nextBatch() (err error) {
 func (c *cursor) Column(column int) (bridge.Value, error) {
 	switch {
 	case column == schema.Input && c.current.Input == 0:
-		return bridge.Value{}, plan.ErrNoInput
+		return bridge.Value{}, errNoInput
 	case column == schema.Input:
 		return c.input.argument, nil
-	case schema.Error <= column && column <= schema.ErrorColumn && c.current.Keep == scan.Good:
+	case schema.IsError(column) && c.current.Keep == scan.Good:
 		return bridge.Value{}, nil
 	}
 	const oneByOne = 8 // a query that reads more is likely to read them all
@@ -178,7 +178,7 @@ func (c *cursor) stop() {
 
 func (c *cursor) Close() {
 	c.stop()
-	for _, r := range c.runs {
+	for _, r := range c.plans {
 		for _, store := range r.stores {
 			store.Close()
 		}

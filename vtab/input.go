@@ -1,17 +1,15 @@
 package vtab
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/flatsift/flatsift/vtab/bridge"
 	"github.com/flatsift/flatsift/vtab/internal/cell"
-	"github.com/flatsift/flatsift/vtab/internal/judge"
 	"github.com/flatsift/flatsift/vtab/internal/sniff"
 	"github.com/flatsift/flatsift/vtab/internal/source"
 )
+
+var errNoInput = errors.New("_input is an argument, as in FROM t('1,text'), and cannot be read from a file")
 
 // input is the state of FROM t(text).
 type input struct {
@@ -21,7 +19,7 @@ type input struct {
 }
 
 // startInput reads the argument as records of the table.
-func (c *cursor) startInput(r *run, arguments []bridge.Argument) error {
+func (c *cursor) startInput(r *planState, arguments []bridge.Argument) error {
 	in := &c.input
 	in.argument = arguments[r.Input-1].Value()
 	if in.text = arguments[r.Input-1].AppendText(in.text[:0]); in.argument.Kind >= cell.Text {
@@ -50,67 +48,4 @@ func (c *cursor) startInput(r *run, arguments []bridge.Argument) error {
 	r.inputs.Restart(in.text, &in.file)
 	c.reading = r.inputs
 	return nil
-}
-
-// remember keeps a file's layout, by which _input reads text that came from it.
-func (t *table) remember(name string, layout *judge.Layout) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.common != nil && !t.common.Alike(layout) {
-		t.common = nil
-	}
-	if first := t.layouts[t.names[0]]; first != nil && name != t.names[0] && first.Alike(layout) {
-		layout = first
-	}
-	if t.layouts == nil {
-		t.layouts = map[string]*judge.Layout{}
-	}
-	t.layouts[name] = layout
-}
-
-// layoutOf returns the layout of one of the files, or for "" the one that all share.
-func (t *table) layoutOf(name string) (*judge.Layout, error) {
-	t.mu.Lock()
-	layout, names := t.layouts[name], t.names
-	if name == "" && layout == nil {
-		layout = t.common
-	}
-	t.mu.Unlock()
-	switch {
-	case layout != nil:
-		return layout, nil
-	case t.unknown != nil:
-		return nil, t.unknown
-	case names == nil:
-		if err := t.expand(); err != nil {
-			return nil, err
-		}
-		return t.layoutOf(name)
-	case slices.Contains(names, name):
-		file, err := t.look(name)
-		if err != nil {
-			return nil, err
-		}
-		return file.Layout, nil
-	case name != "":
-		return nil, fmt.Errorf("_file %q is not one of this table's files", name)
-	}
-	return t.commonLayout(names)
-}
-
-func (t *table) commonLayout(names []string) (common *judge.Layout, err error) {
-	for _, name := range names {
-		layout, err := t.layoutOf(name)
-		if err != nil {
-			return nil, err
-		}
-		if common = cmp.Or(common, layout); !common.Alike(layout) {
-			return nil, errors.New("this table's files are not all written alike, so say which one the text is from, " +
-				"as in FROM t b, t(b._raw) f WHERE f._file = b._file")
-		}
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.common = common
-	return common, nil
 }

@@ -117,8 +117,9 @@ func randomQuery(r *rand.Rand) string {
 	case 4:
 		return "SELECT " + pick(r, "count(DISTINCT ", "min(", "max(") + first + ") FROM $ a" + where
 	case 5, 6:
-		return "SELECT count(*), sum(a.id * o.rowid) FROM o " + pick(r, "", "CROSS", "LEFT", "FULL") + " JOIN $ a ON " +
-			pick(r, first+" "+operator(r)+" "+other(), other()+" = "+first, first+" = "+other()+" AND "+second+" IS "+other(), first+" = "+other()+" OR "+second+" = "+other()) + where
+		return "SELECT count(*), sum(a.id * o.rowid) FROM o " + pick(r, "", "CROSS", "LEFT", "RIGHT", "FULL") + " JOIN $ a ON " +
+			pick(r, first+" "+operator(r)+" "+other(), other()+" = "+first, first+" = "+other()+" AND "+second+" IS "+other(), first+" = "+other()+" OR "+second+" = "+other(),
+				"(a.k = 'a' AND "+first+" = "+other()+") OR (a.k = 'b' AND "+first+" = "+other()+")", "a.k = 'a' AND o.n > 2") + pick(r, where, where, " WHERE a.k = 'b'")
 	case 7:
 		return "SELECT (SELECT group_concat(a.id) FROM $ a" + where + " AND " + first + " " + operator(r) + " " + other() + ") FROM o"
 	case 8:
@@ -164,12 +165,21 @@ func TestQueriesAgreeWithAnOrdinaryTable(t *testing.T) {
 
 func TestPlans(t *testing.T) {
 	db := open(t, create("big", write(t, "big.csv", numbered(50_000)), numberedColumns), create("small", write(t, "small.csv", numbered(2000)), numberedColumns))
+	exec(t, db, "CREATE TABLE u(x)")
+	looksUp := func(plan string) bool { return strings.Contains(plan, `"Terms"`) }
 	for statement, want := range map[string]func(string) bool{
-		"SELECT name, count(*) FROM big GROUP BY name ORDER BY name": func(plan string) bool { return !strings.Contains(plan, "TEMP B-TREE") },
-		"SELECT max(name) FROM big":                                  func(plan string) bool { return !strings.Contains(plan, "GroupBy") },
-		"SELECT * FROM big ORDER BY name LIMIT 5":                    func(plan string) bool { return !strings.Contains(plan, "GroupBy") },
-		"SELECT * FROM small JOIN big USING (id)":                    func(plan string) bool { return strings.Index(plan, "big") < strings.Index(plan, "small") },
-		"SELECT * FROM big JOIN small USING (id)":                    func(plan string) bool { return strings.Index(plan, "big") < strings.Index(plan, "small") },
+		"SELECT name, count(*) FROM big GROUP BY name ORDER BY name":                                func(plan string) bool { return !strings.Contains(plan, "TEMP B-TREE") },
+		"SELECT * FROM u JOIN big ON id = x":                                                        looksUp,
+		"SELECT * FROM big, json_each('[1]') j WHERE big.id = j.value":                              looksUp,
+		"SELECT * FROM small JOIN big ON big.id = small.id + 1":                                     looksUp,
+		"WITH c(i) AS (SELECT 1 UNION ALL SELECT id + 1 FROM c JOIN big ON id = i) SELECT * FROM c": looksUp,
+		"SELECT * FROM small a, small b, big WHERE big.id = a.id AND big.qty = b.id": func(plan string) bool {
+			return strings.Count(plan, `"Terms"`) == 2 && strings.Index(plan, "big") < strings.Index(plan, "SCAN a")
+		},
+		"SELECT max(name) FROM big":               func(plan string) bool { return !strings.Contains(plan, "GroupBy") },
+		"SELECT * FROM big ORDER BY name LIMIT 5": func(plan string) bool { return !strings.Contains(plan, "GroupBy") },
+		"SELECT * FROM small JOIN big USING (id)": func(plan string) bool { return strings.Index(plan, "big") < strings.Index(plan, "small") },
+		"SELECT * FROM big JOIN small USING (id)": func(plan string) bool { return strings.Index(plan, "big") < strings.Index(plan, "small") },
 	} {
 		if plan, err := query(t, db, "EXPLAIN QUERY PLAN "+statement); err != nil || !want(plan) {
 			t.Errorf("%s: %s, %v", statement, plan, err)

@@ -78,6 +78,9 @@ func TestInput(t *testing.T) {
 	expect(t, db, "SELECT count(*) FROM t(NULL)", "0")
 	expect(t, db, "SELECT count(*) FROM t('')", "0")
 	expect(t, db, "SELECT count(*) FROM t(replace(hex(zeroblob(300000)), '00', '1;1' || char(10)))", "300000")
+	expect(t, db, "SELECT count(*) FROM t('3;4') f, t b WHERE f._file = b._file", "2")
+	expect(t, db, "SELECT id FROM t WHERE _input IN ('1;2', '3;4') AND (id = 2 OR qty = 3)", "2 4")
+	expectError(t, db, "SELECT * FROM t WHERE (_input = '1;2' AND id = 2) OR (_input = '3;4' AND qty = 3)", "_input is an argument")
 	expectError(t, db, "SELECT _input FROM t", "_input is an argument")
 	expectError(t, db, "SELECT * FROM t WHERE _input LIKE '1%'", "_input is an argument")
 }

@@ -156,8 +156,11 @@ var ErrInterrupted error = &Error{Message: "interrupted", Offset: -1, code: sqli
 // ErrConstraint matches the errors of rows that a table refuses.
 var ErrConstraint error = &Error{Offset: -1, code: sqlite3.SQLITE_CONSTRAINT}
 
+// ErrMismatch matches the error for a value that cannot be a rowid.
+var ErrMismatch error = &Error{Offset: -1, code: sqlite3.SQLITE_MISMATCH}
+
 // ErrUnusable is what BestIndex returns for a plan that must not be chosen.
-var ErrUnusable = ErrConstraint
+var ErrUnusable error = &Error{Offset: -1, code: sqlite3.SQLITE_CONSTRAINT}
 
 func (e *Error) Error() string { return e.Message }
 

@@ -116,9 +116,5 @@ func errorOf(tls *libc.TLS, db uintptr, code int32) error {
 	if code == sqlite3.SQLITE_OK {
 		return nil
 	}
-	e := &Error{libc.GoString(sqlite3.Xsqlite3_errmsg(tls, db)), int(sqlite3.Xsqlite3_error_offset(tls, db)), code & 0xff}
-	if e.code == sqlite3.SQLITE_MISMATCH { // text for an INTEGER PRIMARY KEY
-		e.code = sqlite3.SQLITE_CONSTRAINT
-	}
-	return e
+	return &Error{libc.GoString(sqlite3.Xsqlite3_errmsg(tls, db)), int(sqlite3.Xsqlite3_error_offset(tls, db)), code & 0xff}
 }

@@ -1,6 +1,8 @@
 package bridge
 
 import (
+	"fmt"
+
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
 )
@@ -30,10 +32,10 @@ type Constraint struct {
 	Op        Op
 	Usable    bool
 	Collation string
-	Literal   bool // the other side is a constant of the statement
-	Joined    bool // the other side comes from another table of the query
-	In        bool // the term is IN; Filter is then called for each value, unless Whole
-	List      bool // IN has a list of expressions, which can be taken Whole
+	Literal   string // the kind and content of the other side, if it is a constant of the statement
+	Joined    bool   // the other side comes from another table of the query
+	In        bool   // the term is IN; Filter is then called for each value, unless Whole
+	List      bool   // IN has a list of expressions, which can be taken Whole
 
 	// The table's answer.
 	Argument int  // the place of the other side in Filter's arguments, from 1
@@ -54,6 +56,7 @@ type IndexInfo struct {
 	Used     uint64
 	GroupBy  []Key // rows are to be grouped, and SQLite would sort them so
 	Distinct bool  // rows that are equal in all used columns count as one
+	Branch   bool  // the plan is for one branch of an OR, whose rows SQLite will merge by rowid
 	UTF8     bool  // the database orders text by its UTF-8 bytes
 
 	// The table's answer.
@@ -86,14 +89,17 @@ func xBestIndex(tls *libc.TLS, vtab, address uintptr) int32 {
 
 func question(tls *libc.TLS, address uintptr) *IndexInfo {
 	c, planner := at[sqlite3.Tsqlite3_index_info](address), plannerOf(address)
-	info := &IndexInfo{Used: c.FcolUsed, UTF8: planner.utf8(), Distinct: sqlite3.Xsqlite3_vtab_distinct(tls, address) == 2}
+	info := &IndexInfo{Used: c.FcolUsed, UTF8: planner.utf8(), Branch: planner.branch(), Distinct: sqlite3.Xsqlite3_vtab_distinct(tls, address) == 2}
 	literal := tls.Alloc(int(pointerSize))
 	defer tls.Free(int(pointerSize))
 	for i, given := range array[sqlite3.Tsqlite3_index_constraint](c.FaConstraint, c.FnConstraint) {
 		constraint := Constraint{
 			Column: int(given.FiColumn), Op: Op(given.Fop), Usable: given.Fusable != 0,
 			Collation: libc.GoString(sqlite3.Xsqlite3_vtab_collation(tls, address, int32(i))),
-			Literal:   sqlite3.Xsqlite3_vtab_rhs_value(tls, address, int32(i), literal) == sqlite3.SQLITE_OK,
+		}
+		if sqlite3.Xsqlite3_vtab_rhs_value(tls, address, int32(i), literal) == sqlite3.SQLITE_OK {
+			v := Argument{tls, *at[uintptr](literal)}.Value()
+			constraint.Literal = fmt.Sprintf("%d:%x:%x", v.Kind, v.Bits, v.Bytes())
 		}
 		var subquery bool
 		constraint.Joined, constraint.In, subquery = planner.term(given.FiTermOffset)

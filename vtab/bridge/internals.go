@@ -26,6 +26,8 @@ func (p planner) utf8() bool {
 	return at[sqlite3.Tsqlite3](at[sqlite3.TParse](p.FpParse).Fdb).Fenc == sqlite3.SQLITE_UTF8
 }
 
+func (p planner) branch() bool { return at[sqlite3.TWhereClause](p.FpWC).FpOuter != 0 }
+
 // groups reports whether the order that is asked for is that of a GROUP BY.
 func (p planner) groups() bool {
 	flags := at[sqlite3.TWhereInfo](at[sqlite3.TWhereClause](p.FpWC).FpWInfo).FwctrlFlags

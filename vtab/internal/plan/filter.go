@@ -33,7 +33,7 @@ type filter func(b *cell.Block, scratch *[]byte)
 func (p *Plan) filters(arguments []bridge.Argument, literalOnly bool) []filter {
 	var filters []filter
 	for _, term := range p.Terms {
-		if term.Column >= schema.Hidden && (term.Literal || !literalOnly) {
+		if term.Column >= schema.Hidden && (term.Literal != "" || !literalOnly) {
 			if f := term.filter(arguments[term.Argument-1]); f != nil {
 				filters = append(filters, f)
 			}
@@ -122,7 +122,7 @@ func (t Term) textFilter(operand []byte) filter {
 		}
 	}
 	// Text from a column of numbers turns this column's numerals into numbers, which are less.
-	doubtful := wanted&less != 0 && !t.Literal
+	doubtful := wanted&less != 0 && t.Literal == ""
 	return func(b *cell.Block, scratch *[]byte) {
 		keep(b, t.Column, func(_ cell.Kind, bits uint64) bool {
 			text := b.Bytes(bits)

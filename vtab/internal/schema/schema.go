@@ -27,6 +27,9 @@ const (
 	Hidden // how many there are, and so the place of the first declared column
 )
 
+// IsError reports whether a column is one of those that are NULL in every good row.
+func IsError(column int) bool { return Error <= column && column <= ErrorColumn }
+
 // HiddenNames holds the names of the hidden columns.
 var HiddenNames = [Hidden]string{
 	"_input", "_raw", "_error", "_error_kind", "_error_column", "_line", "_file", "_fields", "_repair",

@@ -102,8 +102,8 @@ func (v *view) isTitle(i int) bool {
 // hasDataAbove reports whether a record above the given one has the table's
 // length, and values where the table has them.
 func (v *view) hasDataAbove(header int) bool {
-	for i, r := range v.records[:header] {
-		if odd, usual := v.contrast(i); r.length == v.fields && usual > 0 && odd == 0 {
+	for _, r := range v.records[:header] {
+		if odd, usual := v.contrastWith(&r, header); r.length == v.fields && usual > 0 && odd == 0 {
 			return true
 		}
 	}

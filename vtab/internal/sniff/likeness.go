@@ -9,12 +9,17 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
-// columnBelow returns some of the values under a cell of a record.
+// columnBelow returns some of the values under a cell of a record: those of the
+// records like it, or else those of the table.
 func (v *view) columnBelow(i, field int) (column []text) {
 	const enough = 40
-	r := &v.records[i]
-	for _, below := range v.records[i+1 : min(i+1+enough, len(v.records))] {
-		if (below.length == r.length || below.length == v.fields) && field < len(below.cells) && !below.repeats(r) &&
+	r, rest := &v.records[i], v.records[i+1:min(i+1+enough, len(v.records))]
+	length := v.fields
+	if len(rest) > 1 && rest[0].length == r.length && rest[1].length == r.length {
+		length = r.length
+	}
+	for _, below := range rest {
+		if (below.length == r.length || below.length == length) && field < len(below.cells) && !below.repeats(r) &&
 			len(below.cells[field].bytes) > 0 && !v.isNullWord(below.cells[field]) {
 			column = append(column, below.cells[field])
 		}
@@ -24,12 +29,15 @@ func (v *view) columnBelow(i, field int) (column []text) {
 
 // contrast counts the cells of a record that are unlike their column below, and
 // those that are like it. A column of free text says neither.
-func (v *view) contrast(i int) (odd, usual int) {
-	for field, cell := range v.records[i].cells {
+func (v *view) contrast(i int) (odd, usual int) { return v.contrastWith(&v.records[i], i) }
+
+// contrastWith compares a record with the columns under another.
+func (v *view) contrastWith(r *record, header int) (odd, usual int) {
+	for field, cell := range r.cells {
 		if len(cell.bytes) == 0 || v.isNullWord(cell) {
 			continue
 		}
-		switch likeness(cell, v.columnBelow(i, field)) {
+		switch likeness(cell, v.columnBelow(header, field)) {
 		case -1:
 			odd++
 		case 1:

@@ -69,7 +69,9 @@ func (c *checker) Passes(check int, values []bridge.Value) bool {
 	for _, column := range c.reads[check] {
 		c.arguments = append(c.arguments, values[column])
 	}
-	return c.tests[check].Each(c.arguments, func([]bridge.Value) error { return bridge.ErrConstraint }) == nil
+	failed := false
+	err := c.tests[check].Each(c.arguments, func([]bridge.Value) error { failed = true; return nil })
+	return err == nil && !failed
 }
 
 // Close returns the checker to its table.
