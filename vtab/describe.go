@@ -2,7 +2,6 @@ package vtab
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -14,9 +13,6 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/split"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
-
-// ErrNotFlat is the error of Describe for a table that is not a flatfile table.
-var ErrNotFlat = errors.New("not a flatfile table")
 
 // Description is all that is declared, detected or inferred about a table, as of
 // its first file.
@@ -79,7 +75,7 @@ func (s *Session) Describe(name string) (*Description, error) {
 	statement.Close()
 	t := s.find(name)
 	if t == nil {
-		return nil, fmt.Errorf("%s is %w", name, ErrNotFlat)
+		return nil, fmt.Errorf("%s is not a flatfile table", name)
 	}
 	if err := cmp.Or(t.unknown, t.expand()); err != nil {
 		return nil, err

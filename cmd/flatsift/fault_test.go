@@ -139,7 +139,7 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 	w.expectFailure(full+"flatsift load $SOURCE --db x.db --replace", "nothing was loaded")
 	w.expectFailure(full+"flatsift load $SOURCE --db new.db", "nothing was loaded")
 	w.expectFailure(full+"flatsift $SOURCE -o kept.csv -c 'SELECT * FROM big'", "kept.csv: file too large")
-	w.expectFailure(full+"flatsift - -c 'SELECT count(*) FROM stdin' < $SOURCE", "temporary file")
+	w.expectFailure(full+"cat $SOURCE | flatsift - -c 'SELECT count(*) FROM stdin'", "temporary file")
 	w.expectFailure(full+"flatsift load $SOURCE --db :memory: --schema 'id INT CHECK (id < 5)' --rejects kept.csv --force", "nothing was loaded: kept.csv")
 	if kept := readPage(t, filepath.Join(w.folder, "kept.csv")); kept != "kept" || w.state() != asItWas {
 		t.Errorf("the file is %.20q, and the database %q", kept, w.state())
@@ -168,7 +168,8 @@ func TestOutputEndsQuietlyUnderHead(t *testing.T) {
 func TestPipes(t *testing.T) {
 	w := newWorkplace(t)
 	const twice = " -c 'SELECT count(*) FROM t' -c 'SELECT max(id) FROM t' --format raw 2>/dev/null"
-	for _, line := range []string{"mkfifo t; cat $SOURCE > t & flatsift t" + twice + "; rm t", "gzip -1 < $SOURCE | flatsift t=-" + twice} {
+	for _, line := range []string{"mkfifo t; cat $SOURCE > t & flatsift t" + twice + "; rm t", "gzip -1 < $SOURCE | flatsift t=-" + twice,
+		"{ read header; flatsift t=- --schema 'id INT, name, qty'" + twice + "; } < $SOURCE"} {
 		if output, err := w.shell(line).Output(); string(output) != "300000\n299999\n" || err != nil {
 			t.Errorf("%s: %q, %v", line, output, err)
 		}

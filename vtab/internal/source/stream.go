@@ -84,17 +84,21 @@ func (s *Stream) openStored(f *Files, stop func() bool) (io.Reader, error) {
 		return nil, errors.New("is a folder; a glob such as '" + strings.TrimSuffix(s.Name, "/") + "/*.csv' reads the files in it")
 	}
 	f.remember(s.Name, info)
-	if !info.Mode().IsRegular() || f.isStdin(s.Name) {
+	if !info.Mode().IsRegular() {
 		kept, err := f.spool(s.Name)
 		return &spoolReader{spool: kept, stop: stop}, err
+	}
+	s.Version = [2]int64{info.Size(), info.ModTime().UnixNano()}
+	s.finish = func() error { return f.unchanged(s.Name, info) }
+	if f.isStdin(s.Name) { // a file, of which an earlier command may have read some
+		start, err := f.Stdin.Seek(0, io.SeekCurrent)
+		return io.NewSectionReader(f.Stdin, start, info.Size()-start), err
 	}
 	file, err := f.open(s.Name)
 	if err != nil {
 		return nil, err
 	}
 	s.closers = append(s.closers, file.Close)
-	s.Version = [2]int64{info.Size(), info.ModTime().UnixNano()}
-	s.finish = func() error { return f.unchanged(s.Name, info) }
 	if random, ok := file.(io.ReaderAt); ok && info.Size() > 0 {
 		return io.NewSectionReader(random, 0, info.Size()), nil
 	}
