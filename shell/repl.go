@@ -12,6 +12,7 @@ import (
 	"github.com/mattn/go-runewidth"
 	"github.com/reeflective/readline"
 	"github.com/reeflective/readline/inputrc"
+	"golang.org/x/term"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
 	"github.com/flatsift/flatsift/vtab/bridge"
@@ -49,12 +50,14 @@ func (s *Shell) newEditor() *readline.Shell {
 	// Without the first three, accented letters are dropped.
 	for option, on := range map[string]bool{
 		"convert-meta": false, "input-meta": true, "output-meta": true,
-		"enable-bracketed-paste": true, "completion-ignore-case": true, "cursor-position-probe": false,
+		"enable-bracketed-paste": true, "completion-ignore-case": true, "menu-complete-display-prefix": true,
+		"cursor-position-probe": false,
 	} {
 		_ = editor.Config.Set(option, on) // it cannot fail
 	}
-	editor.Prompt.Primary(func() string { return render.Bold.Paint(s.stdout.color, "flatsift>") + " " })
-	editor.Prompt.Secondary(func() string { return render.Dim.Paint(s.stdout.color, "     ...>") + " " })
+	editor.Prompt.Primary(func() string {
+		return s.makeRoom(string(*editor.Line())) + render.Bold.Paint(s.stdout.color, prompt)
+	})
 	editor.AcceptMultiline = func(line []rune) bool { return s.session.Complete(";" + withoutDotCommands(string(line))) }
 	editor.PasteTransformer = func(text string) string {
 		return string(render.AppendVisible(nil, []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)), "\n\t"))
@@ -68,6 +71,25 @@ func (s *Shell) newEditor() *readline.Shell {
 		s.stderr.say(render.Yellow, "note: history is not kept: "+err.Error())
 	}
 	return editor
+}
+
+const prompt = "flatsift> "
+
+// makeRoom returns what scrolls the screen, if need be, so that the input has a
+// free row below it. The editor can do that only by asking the terminal where its
+// cursor is, which hangs on some terminals and can swallow keys on others.
+func (s *Shell) makeRoom(input string) string {
+	width, height, err := term.GetSize(int(s.stdout.file.Fd()))
+	if err != nil || width == 0 {
+		return ""
+	}
+	rows := 0
+	for line := range strings.SplitSeq(input, "\n") {
+		rows += 1 + (len(prompt)+runewidth.StringWidth(strings.ReplaceAll(line, "\t", "     "))+1)/width
+	}
+	rows = max(min(rows, height-1), 1)
+	// A vertical tab is a line feed that the editor does not take for a line of the prompt.
+	return strings.Repeat("\v", rows) + fmt.Sprintf("\x1b[%dA", rows)
 }
 
 var dotLine = regexp.MustCompile(`(?m)^\s*\.[a-zA-Z].*$`)

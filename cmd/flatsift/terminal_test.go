@@ -100,7 +100,8 @@ func TestShellOnATerminal(t *testing.T) {
 	home := t.TempDir()
 	term := startTerminal(t, home, nil, "testdata/orders.txt")
 	term.expect("delimiter '|'", "placed DATE", "WHERE _error IS NOT NULL;", prompt)
-	term.send("SELECT count(*)\r", "count(*)")
+	// At the bottom of a screen, the editor needs a free row below each of the input's.
+	term.send("SELECT count(*)\r", "\v\v"+prompt)
 	term.send("FROM orders;\r", "│        7 │", "read 2 bad rows in orders", prompt)
 	term.send("SELECT max(plac\t", "placed")
 	term.send(") fro\t", "from")

@@ -67,12 +67,8 @@ func sourcesByName(columns []schema.Column, header []string) ([]int, error) {
 	}
 	exact, loose := map[string][]int{}, map[string][]int{}
 	for field, name := range header {
-		if wanted[name] {
-			exact[name] = append(exact[name], field)
-		} else {
-			simple := Simplified(name)
-			loose[simple] = append(loose[simple], field)
-		}
+		simple := Simplified(name)
+		exact[name], loose[simple] = append(exact[name], field), append(loose[simple], field)
 	}
 	sources := make([]int, len(columns))
 	var missing []string
@@ -80,7 +76,10 @@ func sourcesByName(columns []schema.Column, header []string) ([]int, error) {
 		c := &columns[i]
 		matches := exact[HeaderName(c)]
 		if matches == nil {
-			matches = loose[Simplified(HeaderName(c))]
+			// A field that another column names exactly is that one's, unless FIELD asks for it.
+			matches = slices.DeleteFunc(slices.Clone(loose[Simplified(HeaderName(c))]), func(field int) bool {
+				return wanted[header[field]] && c.FieldName == ""
+			})
 		}
 		switch {
 		case c.Field > 0:

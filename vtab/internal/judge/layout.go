@@ -36,6 +36,7 @@ type Layout struct {
 	Typed       bool           // some field has a type other than text
 
 	takers   [][]int // by field: the columns that take it
+	mustEnd  bool    // a record that ends in the trailing delimiter has all its fields before it
 	overflow int     // the field that takes surplus delimiters, or Absent
 }
 
@@ -89,9 +90,7 @@ func (l *Layout) countFields() {
 	// A last field with a terminator of its own leaves an empty one behind it.
 	terminators := l.Dialects[0].Terminators
 	terminated := len(terminators) == l.Most && terminators[l.Most-1] != ""
-	if l.Trailing && l.Least == l.Most && !terminated {
-		l.Least++
-	}
+	l.mustEnd = l.Trailing && l.Least == l.Most
 	if l.Trailing = l.Trailing || terminated; l.Trailing {
 		l.Most++
 	}

@@ -66,12 +66,17 @@ func appendQuoteProblem(out []byte, row *Row, p Problem) []byte {
 }
 
 func (r *Reader) appendCount(out []byte, row *Row) []byte {
-	least, most, unit := r.Least, r.Most, " fields"
+	least, most, found, unit := r.Least, r.Most, row.Record.Count, " fields"
 	switch {
 	case row.Dialect.Ranges != nil:
 		least, most, unit = r.Width, r.Width, " characters (width)"
 	case r.Trailing && row.Record.Count == most:
 		return append(appendInt(append(out, "expected nothing after field "...), most-1), ", found one more"...)
+	case r.mustEnd:
+		most = least
+		if last := row.Record.Fields[len(row.Record.Fields)-1]; r.isEmpty(last) {
+			found-- // it only follows the trailing delimiter
+		}
 	case most == 1:
 		unit = " field"
 	}
@@ -79,7 +84,7 @@ func (r *Reader) appendCount(out []byte, row *Row) []byte {
 	if most > least {
 		out = appendInt(append(out, " to "...), most)
 	}
-	return appendInt(append(append(out, unit...), ", found "...), row.Record.Count)
+	return appendInt(append(append(out, unit...), ", found "...), found)
 }
 
 // appendShortHint says what else a record with too few fields may be.

@@ -32,12 +32,12 @@ func (r *Reader) proposeDelimiters(d *split.Dialect, row *Row, pieces []split.Fi
 		r.proposeDelimiters(d, row, pieces[1:], rival)
 	}
 	for last := 0; last <= surplus && field < r.Most; last++ {
-		if last > 0 && (empty || r.isQuoted(d, pieces[0]) || r.isQuoted(d, pieces[last])) {
+		if last > 0 && (r.isQuoted(d, pieces[0]) || r.isQuoted(d, pieces[last])) {
 			break
 		}
 		joined := split.Field{Start: pieces[0].Start, End: pieces[last].End}
 		rejoinsValue := last > 0 && !r.isText(field)
-		if last > 0 && r.isEmpty(pieces[last]) || !r.fits(d, field, joined) && (!rejoinsValue || !r.isCutNumber(field, joined)) {
+		if rejoinsValue && (empty || r.isEmpty(pieces[last])) || !r.fits(d, field, joined) && (!rejoinsValue || !r.isCutNumber(field, joined)) {
 			continue
 		}
 		t.fields = append(t.fields, joined)

@@ -55,7 +55,7 @@ func (r *Reader) shape(row *Row) Problem {
 		return Problem{Kind: BadQuote, At: quote}
 	case record.Status != split.Sound:
 		return Problem{Kind: BadQuote, At: quote, cause: unclosed}
-	case record.Count < least:
+	case record.Count < least, r.mustEnd && record.Count == least && r.isEmpty(record.Fields[least-1]):
 		return Problem{Kind: TooFewFields, At: atEnd}
 	case record.Count > most:
 		if most < len(record.Fields) {

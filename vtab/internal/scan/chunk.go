@@ -91,13 +91,13 @@ func (k *chunker) fill(c *chunk) error {
 			return err
 		}
 		if c.Final {
-			c.limit = d.FooterStart(buffer, footer)
+			c.limit = d.FooterStart(buffer, footer, layout.Schema.Comment)
 			c.Data, c.footer = buffer[:c.limit], buffer[c.limit:]
 			return nil
 		}
 		lines := d.LastLineStart(buffer)
 		if c.Data = buffer[:lines]; footer > 0 {
-			c.Data = buffer[:d.FooterStart(c.Data, footer+split.FooterReach)]
+			c.Data = buffer[:d.FooterStart(c.Data, footer+split.FooterReach, layout.Schema.Comment)]
 		}
 		switch {
 		case len(c.Data) > 0:

@@ -236,6 +236,9 @@ func (s *Scanner) passFooter(b *Batch) error {
 	d := reader.Dialects[0]
 	for at := 0; at < len(b.footer); {
 		end, next := d.LineEnd(b.footer, at)
+		if end-at > reader.Schema.MaxRecord {
+			return s.blame(b, s.line, judge.TooLongError(reader.Schema.MaxRecord))
+		}
 		skip := reader.Skips(b.footer[at:end])
 		if skip == judge.NotSkipped && reader.Telling(reader.Judge(at, end)) {
 			return s.blame(b, s.line, errors.New("the footer is missing: skip_footer would drop this line, which is a good row (comment skips a line by its start)"))

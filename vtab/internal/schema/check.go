@@ -58,7 +58,7 @@ func expression(p *parser) string {
 
 // arrayItems returns the items of the ARRAY[...] in a group as a list.
 func arrayItems(p *parser) string {
-	all := p.rest()
+	all := *p
 	for !p.done() {
 		if p.next().is("ARRAY") {
 			if items, err := newParser(p.next().text); err == nil {
@@ -66,7 +66,7 @@ func arrayItems(p *parser) string {
 			}
 		}
 	}
-	return "(" + all + ")"
+	return "(" + expression(&all) + ")"
 }
 
 func (s *Schema) addCheck(expression string, column int) {

@@ -30,7 +30,8 @@ func (v *view) apparentHeader() int {
 	}
 	// What looked like a title may head a table whose rows are sparse or ragged.
 	for i := min(first, limit) - 1; i >= 0; i-- {
-		if odd, usual := v.contrast(i); odd > usual && v.regular(v.records[i].length) > 1 && v.records[i].length > 1 {
+		r := &v.records[i]
+		if odd, usual := v.contrast(i); odd > usual && r.length > 1 && v.regular(r.length) > 1 && !slices.ContainsFunc(r.cells, isValue) {
 			return i
 		}
 	}

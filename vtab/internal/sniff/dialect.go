@@ -151,8 +151,24 @@ func (p *sample) tryEscape(v *view, tries func(option, sign string) bool) {
 	d.Escape = '\\'
 	escaped := p.view(&d)
 	gain := escaped.regular(escaped.fields) - v.regular(v.fields)
-	if gain > 0 && escaped.fields > 1 || gain == 0 && p.showsEscapes(&d) {
+	if gain == 0 && p.showsEscapes(&d) {
+		gain = 1
+	}
+	if gain > strayBackslashes(p.head, &d) && escaped.fields > 1 {
 		*v = *escaped
+	}
+}
+
+// strayBackslashes counts those that no writer of escapes would have put there, as in C:\data.
+func strayBackslashes(data []byte, d *split.Dialect) (n int) {
+	for {
+		_, rest, found := bytes.Cut(data, []byte{'\\'})
+		if !found || len(rest) == 0 {
+			return n
+		}
+		if data = rest[1:]; strings.IndexByte(`\"'nrt0N`+d.Delimiter, rest[0]) < 0 {
+			n++
+		}
 	}
 }
 

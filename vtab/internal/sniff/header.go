@@ -166,20 +166,20 @@ func fitHeader(names []string, body []record) (fitted []string, trailing bool) {
 	return names, false
 }
 
-// endInDelimiter reports whether the records as a rule have one field more than
-// those given, and it is never filled.
+// endInDelimiter reports whether most records have an empty field after those
+// given. A record of the given length that ends in an empty field speaks against
+// it: the others may be such records with a delimiter too many.
 func endInDelimiter(records []record, fields int) bool {
-	ending, exact := 0, 0
+	ending, against := 0, 0
 	for _, r := range records {
-		if r.length == fields {
-			exact++
+		if last := r.cells[len(r.cells)-1]; len(last.bytes) > 0 || last.quoted {
+			continue
 		}
-		if r.length == fields+1 && len(r.cells) == r.length {
-			if last := r.cells[fields]; len(last.bytes) > 0 || last.quoted {
-				return false
-			}
+		if r.length == fields+1 {
 			ending++
+		} else if r.length == fields {
+			against++
 		}
 	}
-	return 4*ending > 3*len(records) && nearlyAll(ending, ending+exact)
+	return 3*ending > 2*len(records) && 10*against < ending
 }

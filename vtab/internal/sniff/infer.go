@@ -19,7 +19,7 @@ import (
 type Inference struct {
 	Schema   *schema.Schema  // with columns, for any of the table's files
 	Settings schema.Settings // what was detected of this one
-	Notes    []string        // why columns that look typed stayed TEXT
+	Notes    []string        // on what it could not settle
 }
 
 // Infer gives columns to a schema that has none.
@@ -45,15 +45,7 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 	inferred := *s
 	inferred.Columns = nameColumns(form.Header, count)
 	in := &Inference{}
-	if f.Encoding.Name == "" && !utf8.ValidString(strings.Join(form.Header, ",")) {
-		in.Notes = append(in.Notes, "the header is not UTF-8 (set encoding, as in encoding = 'windows-1252')")
-	}
-	if header > 0 && !v.records[header].afterGap {
-		if odd, _ := v.contrast(header); odd == 0 {
-			in.Notes = append(in.Notes, fmt.Sprintf("line %d is taken for the header and what is above it for a title, though nothing tells it from a row (set skip or header)",
-				f.skip+v.linesBefore(header)+1))
-		}
-	}
+	in.noteLayout(v, header, &form)
 	if s.Infer {
 		if err := in.chooseTypes(v, header, &form, inferred.Columns); err != nil {
 			return nil, err
@@ -73,6 +65,24 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 	in.Schema, err = inferred.With(changes)
 	return in, err
 }
+
+// noteLayout tells of the choices that the file itself does not settle.
+func (in *Inference) noteLayout(v *view, header int, form *judge.Form) {
+	if v.file.Encoding.Name == "" && !utf8.ValidString(strings.Join(form.Header, ",")) {
+		in.note("the header is not UTF-8 (set encoding, as in encoding = 'windows-1252')")
+	}
+	if header > 0 && !v.records[header].afterGap {
+		if odd, _ := v.contrast(header); odd == 0 {
+			in.note(fmt.Sprintf("line %d is taken for the header and what is above it for a title, though nothing tells it from a row (set skip or header)",
+				v.file.skip+v.linesBefore(header)+1))
+		}
+	}
+	if len(v.Delimiters) == 0 && v.fields == 1 && v.isColumnOfDecimals() {
+		in.note("the lines are read as one column of numbers that hold commas (set delimiter = ',' if they are two)")
+	}
+}
+
+func (in *Inference) note(text string) { in.Notes = append(in.Notes, text) }
 
 // linesBefore counts the lines above a record, as the skip option does.
 func (v *view) linesBefore(record int) int {
@@ -131,7 +141,7 @@ func (in *Inference) chooseTypes(v *view, header int, form *judge.Form, columns 
 		}
 	}
 	if totalLabel.Match(last) {
-		in.Notes = append(in.Notes, fmt.Sprintf("a line that begins with %q is read as a row (set comment to that word to skip it)", last))
+		in.note(fmt.Sprintf("a line that begins with %q is read as a row (set comment to that word to skip it)", last))
 	}
 	overridden, _ := schema.ParseColumns(v.Types)
 	given := func(i int) int {
@@ -149,7 +159,7 @@ func (in *Inference) chooseTypes(v *view, header int, form *judge.Form, columns 
 		class, doubt := sample.class(form)
 		columns[i].Class, columns[i].TypeName = class, class.String()
 		if doubt != "" && given(i) < 0 {
-			in.Notes = append(in.Notes, fmt.Sprintf("column %q stays TEXT: %s", columns[i].Name, doubt))
+			in.note(fmt.Sprintf("column %q stays TEXT: %s", columns[i].Name, doubt))
 		}
 	}
 	return v.err

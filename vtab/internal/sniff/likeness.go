@@ -34,6 +34,9 @@ func (v *view) contrast(i int) (odd, usual int) { return v.contrastWith(&v.recor
 // contrastWith compares a record with the columns under another.
 func (v *view) contrastWith(r *record, header int) (odd, usual int) {
 	for field, cell := range r.cells {
+		if r.broken {
+			cell.bytes = bytes.Trim(cell.bytes, `"`)
+		}
 		if len(cell.bytes) == 0 || v.isNullWord(cell) {
 			continue
 		}

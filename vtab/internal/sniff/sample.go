@@ -66,7 +66,7 @@ func (f *File) sample(s *schema.Schema) (*sample, error) {
 		p.offset += int64(at)
 	}
 	if p.whole {
-		p.head = p.head[:p.lines.FooterStart(p.head, s.SkipFooter)]
+		p.head = p.head[:p.lines.FooterStart(p.head, s.SkipFooter, s.Comment)]
 	}
 	return p, nil
 }
@@ -132,7 +132,7 @@ func (p *sample) pieces() ([][]byte, error) {
 			piece = piece[next:]
 		}
 		if ends && i == count-1 {
-			pieces = append(pieces, piece[:p.lines.FooterStart(piece, p.SkipFooter)])
+			pieces = append(pieces, piece[:p.lines.FooterStart(piece, p.SkipFooter, p.Comment)])
 		} else {
 			pieces = append(pieces, piece[:p.lines.LastLineStart(piece)])
 		}

@@ -113,12 +113,15 @@ func (v *view) isColumnOfValues() bool {
 
 // isColumnOfDecimals reports whether the file is one name above numbers with commas.
 func (v *view) isColumnOfDecimals() bool {
-	if !v.isColumnOfValues() || len(v.Columns) > 1 {
+	isNumber := func(r record) bool { return classOf(text{bytes: v.head[r.start:r.end]}).IsNumber() }
+	if len(v.records) < 2 || len(v.Columns) > 1 || slices.ContainsFunc(v.records[1:], func(r record) bool { return !isNumber(r) }) {
 		return false
 	}
-	first := v.head[v.records[0].start:v.records[0].end]
-	declared := len(v.Columns) == 1 && v.Columns[0].Class != value.Text && v.Columns[0].Field == 0 && isValue(text{bytes: first})
-	return bytes.Contains(v.head, []byte(",")) && (declared || !bytes.Contains(first, []byte(",")))
+	first := v.records[0]
+	if isNumber(first) {
+		return len(v.Columns) == 1 && v.Columns[0].Class != value.Text && v.Columns[0].Field == 0 && bytes.Contains(v.head, []byte(","))
+	}
+	return bytes.IndexByte(v.head, ',') > first.end
 }
 
 // agreement says how well the declared columns fit the view. It outweighs the score.

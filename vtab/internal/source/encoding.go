@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
@@ -32,11 +33,12 @@ var marked = []Encoding{
 func encodingOf(head []byte, name string) (Encoding, error) {
 	var e Encoding
 	if name != "" {
-		codec, err := htmlindex.Get(name)
-		if err != nil {
-			codec, err = ianaindex.IANA.Encoding(name) // has the DOS and EBCDIC code pages
+		codec, err := ianaindex.IANA.Encoding(name)
+		// The web's list has names that IANA's lacks, such as cp1252, and its UTF-16 is that of Windows.
+		if codec == nil || strings.EqualFold(name, "utf-16") {
+			codec, err = htmlindex.Get(name)
 		}
-		if err != nil || codec == nil || codec == encoding.Replacement {
+		if err != nil || codec == encoding.Replacement {
 			return e, fmt.Errorf("unknown encoding %q; names look like windows-1252, iso-8859-2, shift_jis or utf-16le", name)
 		}
 		if codec != unicode.UTF8 {

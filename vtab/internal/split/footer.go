@@ -6,14 +6,14 @@ import "bytes"
 const FooterReach = 64
 
 // FooterStart returns the offset of the last records of data, which starts a
-// line. Blank lines are not records.
-func (d *Dialect) FooterStart(data []byte, records int) int {
+// line. Blank lines, and those that begin with the comment, are not records.
+func (d *Dialect) FooterStart(data []byte, records int, comment string) int {
 	start, reach := len(data), FooterReach
 	for records > 0 && start > 0 {
 		end := start
 		start = d.LineBefore(data[:end])
 		lineEnd, _ := d.LineEnd(data, start)
-		if d.Blank(data[start:lineEnd]) {
+		if line := data[start:lineEnd]; d.Blank(line) || comment != "" && hasPrefix(line, comment) {
 			continue
 		}
 		records--

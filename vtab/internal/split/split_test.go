@@ -97,12 +97,13 @@ func TestFooterStart(t *testing.T) {
 		records      int
 	}{
 		{"1,a\n", "TOTAL", 1},
+		{"1,a\n", "TOTAL\n# end\n", 1},
 		{"1,a\r\n\r\n", "TOTAL\r\n,\r\n\r\nEND\r\n\r\n", 2},
 		{"1,a\n", "\"two\nlines\",x\n", 1},
 		{"1,a\r", "12\" short\r", 1},
 		{"", "only\n", 3},
 	} {
-		if got := d.FooterStart([]byte(c.body+c.footer), c.records); got != len(c.body) {
+		if got := d.FooterStart([]byte(c.body+c.footer), c.records, "#"); got != len(c.body) {
 			t.Errorf("%q then %q: the footer starts at %d", c.body, c.footer, got)
 		}
 	}

@@ -75,7 +75,7 @@ func (f *Format) requireFullWidth() {
 }
 
 func (f *Format) read(r *reader, m *moment) Fault {
-	yearDay, afternoon, twelveHours := -1, false, false
+	yearDay, weekday, afternoon, twelveHours := -1, time.Weekday(-1), false, false
 	for i, s := range f.steps {
 		switch s.verb {
 		case 0:
@@ -93,7 +93,7 @@ func (f *Format) read(r *reader, m *moment) Fault {
 		case 'j':
 			yearDay = r.number(2*s.least-1, 3)
 		case 'a':
-			r.weekday()
+			weekday = r.weekday()
 		case 'H', 'I':
 			m.hour = r.number(s.least, 2)
 		case 'M':
@@ -121,19 +121,20 @@ func (f *Format) read(r *reader, m *moment) Fault {
 		r.require(t.Year() == m.year)
 		m.month, m.day = int(t.Month()), t.Day()
 	}
-	if !r.done() {
+	if !r.done() || weekday >= 0 && weekday != time.Date(m.year, time.Month(m.month), m.day, 0, 0, 0, 0, time.UTC).Weekday() {
 		return Malformed
 	}
 	return OK
 }
 
-func (r *reader) weekday() {
+func (r *reader) weekday() time.Weekday {
 	for day := time.Sunday; day <= time.Saturday; day++ {
 		if r.name(day.String()) {
-			return
+			return day
 		}
 	}
 	r.failed = true
+	return -1
 }
 
 // epoch reads seconds since 1970.

@@ -79,7 +79,8 @@ var cases = []struct {
 	{formatted(Date, "%Y%m%d"), good{"20241101": "2024-11-01"}, bad{"2024111": Malformed}},
 	{formatted(Date, "%d-%b-%y"), good{"09-Nov-68": "2068-11-09", "9-nov-69": "1969-11-09"}, nil},
 	{formatted(Date, "%Y-%j"), good{"2024-366": "2024-12-31"}, bad{"2023-366": Malformed}},
-	{formatted(DateTime, "%a %e %B %Y %r %z"), good{"Wed 31 January 2024 01:02:03 PM +0100": "2024-01-31 12:02:03"}, nil},
+	{formatted(DateTime, "%a %e %B %Y %r %z"), good{"Wed 31 January 2024 01:02:03 PM +0100": "2024-01-31 12:02:03"},
+		bad{"Tue 31 January 2024 01:02:03 PM +0100": Malformed}},
 	{formatted(DateTime, "%s"), good{"86400": "1970-01-02 00:00:00"}, bad{"1e3": Malformed}},
 }
 
