@@ -79,9 +79,15 @@ func (p *packer) partition(b *cell.Block) {
 			first = binary.LittleEndian.Uint64(text[:8]) & prefixMasks[min(len(text), 8)]
 			last = binary.LittleEndian.Uint64(text[8:16]) & prefixMasks[max(len(text), 8)-8]
 		}
-		entry := &seen[(first+last*31)*0x9e3779b97f4a7c15>>56]
+		slot := (first + last*31) * 0x9e3779b97f4a7c15 >> 56
+		entry := &seen[slot]
 		if entry.first != first || entry.last != last || entry.size != size {
-			entry.first, entry.last, entry.size, entry.group = first, last, size, p.groupOf(b, row)
+			if entry.size != 0 { // two values that share a slot must not keep turning each other out
+				entry = &seen[slot^1]
+			}
+			if entry.first != first || entry.last != last || entry.size != size {
+				entry.first, entry.last, entry.size, entry.group = first, last, size, p.groupOf(b, row)
+			}
 		}
 		p.groups[i] = entry.group
 		p.offsets[entry.group]++
