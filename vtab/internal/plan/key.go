@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"unsafe"
 
+	"github.com/flatsift/flatsift/vtab/bridge"
 	"github.com/flatsift/flatsift/vtab/internal/cell"
 )
 
@@ -53,6 +54,34 @@ func (k Key) appendKey(out []byte, v cell.Value) []byte {
 		out[i] = ^out[i]
 	}
 	return out
+}
+
+// spells reports whether a key holds its value whole, as no collation has folded it.
+func (k Key) spells() bool {
+	return k.Column != bridge.RowID && (k.Domain == Binary || k.Domain == Integers)
+}
+
+// cutKey returns the value at the start of a key that spells it, in the form of a
+// block's vectors.
+func (k Key) cutKey(key []byte, b *cell.Block) (kind cell.Kind, bits uint64, rest []byte) {
+	flip := func() {
+		for i := 0; k.Descending && i < len(key); i++ {
+			key[i] = ^key[i]
+		}
+	}
+	flip()
+	defer flip() // what follows may be in another direction
+	switch {
+	case key[0] == nullKey:
+		return cell.Null, 0, key[1:]
+	case k.Domain == Integers:
+		return cell.Integer, binary.BigEndian.Uint64(key[1:]) ^ 1<<63, key[9:]
+	}
+	text, rest, _ := bytes.Cut(key[1:], []byte{0, 0})
+	if bytes.IndexByte(text, 0) >= 0 {
+		text = bytes.ReplaceAll(text, []byte{0, 0xff}, []byte{0})
+	}
+	return cell.Text, b.Keep(text), rest
 }
 
 func appendTextKey(out, text []byte, domain Domain) []byte {

@@ -53,13 +53,21 @@ func (p *Plan) Store(arguments []bridge.Argument, how Storing) (*Store, scan.Req
 	for column := Lumped; p.Wide && column < how.Width; column++ {
 		columns = append(columns, column)
 	}
-	s := &Store{width: how.Width, columns: columns, sorted: how.Sorted, budget: Budget}
+	built := p.withKeys(columns, how.Keys)
+	s := &Store{width: how.Width, sorted: how.Sorted, budget: Budget}
+	for i := 0; i < len(how.Keys) && how.Keys[i].spells(); i++ {
+		s.spelled = how.Keys[:i+1]
+		columns = slices.DeleteFunc(columns, func(column int) bool { return column == how.Keys[i].Column })
+	}
+	s.columns = columns
 	// Workers do not know the numbers of their rows and lines.
 	if slices.ContainsFunc(how.Keys, func(k Key) bool { return k.Column == bridge.RowID || k.Column == schema.Line }) {
 		s.packer = &packer{keys: how.Keys, columns: columns}
 	}
 	filters, late := p.filters(arguments, how.Reused), s.packer != nil
-	return s, scan.Request{Keep: p.Keep, Columns: p.withKeys(columns, how.Keys), NewRefiner: func() scan.Refiner {
+	// The more rows of a key a batch has, the less each costs to keep.
+	const chunkSize = 1 << 20
+	return s, scan.Request{Keep: p.Keep, Columns: built, ChunkSize: chunkSize, NewRefiner: func() scan.Refiner {
 		if late {
 			return &refiner{filters: filters}
 		}

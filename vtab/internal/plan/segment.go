@@ -36,8 +36,7 @@ func (p *packer) appendRows(out []byte, b *cell.Block, rows []uint32) []byte {
 	for _, column := range p.columns {
 		v := &b.Columns[column]
 		kind := v.Kinds[rows[0]]
-		// Equal keys are equal values, unless a collation has folded them.
-		if len(rows) == 1 || slices.ContainsFunc(p.keys, func(k Key) bool { return k.Column == column && (k.Domain == Binary || k.Domain == Integers) }) {
+		if len(rows) == 1 {
 			out = appendValue(out, b, kind, v.Bits[rows[0]])
 			continue
 		}
@@ -111,7 +110,7 @@ func cutValue(in []byte, b *cell.Block) (kind cell.Kind, bits uint64, rest []byt
 }
 
 // unpack appends a segment's rows to a block.
-func (s segment) unpack(b *cell.Block, columns []int) {
+func (s *segment) unpack(b *cell.Block, columns []int) {
 	count, size := binary.Uvarint(s.rows)
 	first, total := len(b.Rows), len(b.Rows)+int(count)
 	b.Rows, b.IDs = slices.Grow(b.Rows, int(count))[:total], slices.Grow(b.IDs, int(count))[:total]
@@ -123,8 +122,10 @@ func (s segment) unpack(b *cell.Block, columns []int) {
 	}
 	for _, column := range columns {
 		v := &b.Columns[column]
-		v.Grow(total)
-		kinds, bits := v.Kinds[first:], v.Bits[first:total]
+		if len(v.Kinds) < total {
+			v.Grow(2 * total)
+		}
+		kinds, bits := v.Kinds[first:total], v.Bits[first:total]
 		switch in[0] {
 		case eachValue:
 			in = in[1:]

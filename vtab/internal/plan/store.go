@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"bytes"
 	"encoding/binary"
 
 	"github.com/flatsift/flatsift/vtab/internal/cell"
@@ -15,7 +16,8 @@ var Budget = 256 << 20
 // Add, sealed, and then read any number of times.
 type Store struct {
 	width   int
-	columns []int
+	spelled []Key // the first keys, whose columns are read back from the key
+	columns []int // the others
 	sorted  bool
 	budget  int
 	packer  *packer // if the workers cannot pack
@@ -165,7 +167,7 @@ func (s *Store) Start(key []byte) {
 	default:
 		s.walk, s.reading = walk{store: s}, &s.walk
 		if id, found, _, _ := s.keys.find(key); found {
-			s.walk.rank, s.walk.at, s.walk.end = id, s.starts[id], s.starts[id+1]
+			s.walk = walk{store: s, rank: id, key: key, at: s.starts[id], end: s.starts[id+1]}
 		}
 	}
 }
@@ -186,16 +188,39 @@ func (s *Store) Next() (*cell.Block, error) {
 func (s *Store) fill(b *cell.Block) (filled *cell.Block, full bool, err error) {
 	const enoughCells, enoughText = 32 << 10, 256 << 10
 	b.Reset(s.width)
-	for more := true; more && !full; full = len(b.Rows)*(len(s.columns)+1) >= enoughCells || len(b.Arena) >= enoughText {
+	from := 0 // the first row of the current key
+	for ; !full; full = len(b.Rows)*(len(s.columns)+2) >= enoughCells || len(b.Arena) >= enoughText {
 		var next segment
-		if next, more, err = s.reading.next(); more {
-			next.unpack(b, s.columns)
+		var more bool
+		if next, more, err = s.reading.next(); !more {
+			break
 		}
+		if len(b.Rows) == 0 || !bytes.Equal(next.key, s.scratch) {
+			s.spell(b, from)
+			s.scratch, from = append(s.scratch[:0], next.key...), len(b.Rows)
+		}
+		next.unpack(b, s.columns)
 	}
+	s.spell(b, from)
 	if len(b.Rows) == 0 || err != nil {
 		return nil, false, err
 	}
 	return b, full, nil
+}
+
+// spell gives the rows from the given one the values of the key in scratch.
+func (s *Store) spell(b *cell.Block, from int) {
+	key := s.scratch
+	for i := 0; i < len(s.spelled) && from < len(b.Rows); i++ {
+		var kind cell.Kind
+		var bits uint64
+		kind, bits, key = s.spelled[i].cutKey(key, b)
+		v := &b.Columns[s.spelled[i].Column]
+		v.Grow(len(b.Rows))
+		for row := from; row < len(b.Rows); row++ {
+			v.Kinds[row], v.Bits[row] = kind, bits
+		}
+	}
 }
 
 // Close stops any reading, and removes the temporary file if there is one.
@@ -217,6 +242,7 @@ func (s *Store) stopReading() {
 type walk struct {
 	store   *Store
 	rank    uint32
+	key     []byte // of that rank
 	at, end uint32 // in arranged
 	touched byte
 }
@@ -233,16 +259,16 @@ func (w *walk) next() (segment, bool, error) {
 			w.touched += s.packs[a.pack].data[a.offset]
 		}
 	}
-	if w.at == s.starts[w.rank+1] {
+	if w.at == 0 && s.order != nil {
+		w.key = s.keys.key(s.order[0])
+	} else if w.at == s.starts[w.rank+1] {
 		w.rank++
+		w.key = s.keys.key(s.order[w.rank])
 	}
 	a := s.arranged[w.at]
 	w.at++
 	p := &s.packs[a.pack]
 	length, size := binary.Uvarint(p.data[a.offset:])
-	found := segment{firstID: p.firstID, firstLine: p.firstLine, rows: p.data[int(a.offset)+size:][:length]}
-	if s.spill != nil { // only a run needs the keys
-		found.key = s.keys.key(s.order[w.rank])
-	}
+	found := segment{key: w.key, firstID: p.firstID, firstLine: p.firstLine, rows: p.data[int(a.offset)+size:][:length]}
 	return found, true, nil
 }

@@ -60,7 +60,7 @@ func New(request Request, names []string, open Opener) *Scanner {
 	s.columns.Store(&request.Columns)
 	s.own = newWorker(&s.request)
 	s.chunker = chunker{
-		names: names, size: max(request.ChunkSize/firstChunkShare, 1), most: request.ChunkSize,
+		names: names, size: max(min(request.ChunkSize, chunkSize)/firstChunkShare, 1), most: request.ChunkSize,
 		open: func(name string) (*sniff.File, error) { return open(name, s.stopped) },
 	}
 	return s
@@ -205,7 +205,7 @@ func (s *Scanner) admit(b *Batch) {
 		b.Rows = b.Rows[:kept]
 	}
 	if b.Tally.Rows > 0 {
-		s.chunker.fitting.Store(min(int64(b.end-b.start)*int64(maxRows(b.file.Layout))*3/(4*b.Tally.Rows)+1, chunkSize))
+		s.chunker.fitting.Store(min(int64(b.end-b.start)*int64(s.request.maxRows(b.file.Layout))*3/(4*b.Tally.Rows)+1, int64(s.request.ChunkSize)))
 	}
 	s.Tally.Add(&b.Tally)
 	s.line, s.Read = s.line+b.Tally.Lines(), b.read

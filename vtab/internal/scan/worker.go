@@ -11,9 +11,9 @@ import (
 )
 
 // maxRows bounds a batch's memory when its lines are short.
-func maxRows(layout *judge.Layout) int {
+func (r *Request) maxRows(layout *judge.Layout) int {
 	const rows, cells = 12 << 10, 320 << 10
-	return max(min(rows, cells/len(layout.Source)), 1)
+	return max(min(rows*max(r.ChunkSize/chunkSize, 1), cells/len(layout.Source)), 1)
 }
 
 // worker turns chunks into batches. It belongs to one goroutine.
@@ -100,7 +100,7 @@ func (w *worker) begin(b *Batch, start int, columns []int) {
 		}
 	}
 	// Neither bound may depend on the columns: a batch can be made again with more.
-	w.stop, w.maxRows = min(b.limit, start+2*w.request.ChunkSize), maxRows(layout)
+	w.stop, w.maxRows = min(b.limit, start+2*w.request.ChunkSize), w.request.maxRows(layout)
 	b.Reset(schema.Hidden + len(layout.Source))
 	b.Source, b.Tally, b.Bad, b.places, b.Packed = b.Data, judge.Tally{}, b.Bad[:0], b.places[:0], b.Packed[:0]
 	b.start, b.end, b.short, b.failure = start, start, false, nil
