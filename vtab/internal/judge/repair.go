@@ -38,6 +38,10 @@ func (r *Reader) mend(row *Row) error {
 		}
 		return nil
 	}
+	// Text after a trailing delimiter leaves no surplus field to work with.
+	if r.Trailing && row.is(TooManyFields) && row.Record.Count == r.Most {
+		return nil
+	}
 	for _, d := range r.Dialects {
 		d.Split(&t.pieces, r.Data, row.Start, row.End, r.reach(row.End))
 		t.fields = t.fields[:0]
