@@ -204,8 +204,8 @@ func (p *parser) items() []*parser {
 
 // name consumes a name, and returns its last part: orders, of dbo.orders.
 func (p *parser) name() string {
-	t := p.next()
-	for p.accept(".") {
+	var t token
+	for more := true; more && !p.peek().is("(") && !p.peek().is(")"); more = p.accept(".") {
 		t = p.next()
 	}
 	return t.text
