@@ -14,7 +14,11 @@ func (s *Schema) parseCheck(p *parser, column int) error {
 	if inside.done() {
 		return fmt.Errorf("CHECK needs an expression in parentheses, not %q", p.rest())
 	}
-	text := expression(inside)
+	written, text := inside.rest(), expression(inside)
+	// A stored table is parsed again, and must then have the same check.
+	if again, err := newParser(text); err != nil || again.done() || expression(again) != text {
+		return fmt.Errorf("CHECK (%s) is not an expression", written)
+	}
 	if sqlServerPattern.MatchString(text) {
 		return fmt.Errorf("CHECK (%s): SQLite's LIKE has no [classes]; write the pattern for GLOB", text)
 	}
