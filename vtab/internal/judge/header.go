@@ -126,14 +126,19 @@ func (r *Reader) repeatsHeader(row *Row) bool {
 	if len(r.Header) == 0 || len(fields) < len(r.Header) {
 		return false
 	}
-	for i, name := range r.Header {
-		raw := r.Data[fields[i].Start:fields[i].End]
-		if i == 0 {
-			raw = bytes.TrimPrefix(raw, byteOrderMark) // of a second file, joined on
-		}
-		if text, _ := row.Dialect.Text(raw, &r.arena); string(split.TrimSpaces(text)) != name {
+	for i := range r.Header {
+		if !r.RepeatsName(row.Dialect, i, r.Data[fields[i].Start:fields[i].End], &r.arena) {
 			return false
 		}
 	}
 	return true
+}
+
+// RepeatsName reports whether a field holds the name that the header has in its place.
+func (r *Reader) RepeatsName(d *split.Dialect, field int, raw []byte, arena *[]byte) bool {
+	if field == 0 {
+		raw = bytes.TrimPrefix(raw, byteOrderMark) // of a second file, joined on
+	}
+	text, _ := d.Text(raw, arena)
+	return string(split.TrimSpaces(text)) == r.Header[field]
 }

@@ -99,25 +99,22 @@ func (w *worker) findMisshapen() {
 	if field < 0 {
 		return
 	}
-	name := []byte(r.Header[field])
-	if quote := bytes.IndexByte(name, f.dialect.Quote); quote >= 0 {
-		name = name[:quote] // where it may be doubled
-	}
+	name, quote := r.Header[field], f.dialect.Quote
 	var begins [256]bool
-	begins[' '], begins["\ufeff"[0]] = true, true
 	for c := range begins {
-		begins[c] = begins[c] || len(name) == 0 || byte(c) == name[0]
+		begins[c] = name == "" || bytes.IndexByte([]byte{name[0], ' ', "\ufeff"[0], f.dialect.Escape}, byte(c)) >= 0
 	}
-	data, separators, quote := f.column.Data, f.separators(field), f.dialect.Quote
+	data, separators := f.column.Data, f.separators(field)
 	for _, ref := range f.refs {
 		start := separators[ref.Separator] + 1
 		if data[start] == quote && quote != 0 {
 			start++
 		}
-		if begins[data[start]] && bytes.Contains(w.field(ref, field), name) {
+		if begins[data[start]] && r.RepeatsName(f.dialect, field, w.field(ref, field), &f.scratch) {
 			w.rejudge(ref.Row)
 		}
 	}
+	f.scratch = f.scratch[:0]
 }
 
 // applyChecks tries the CHECK constraints on the rows that may need it: a good

@@ -215,6 +215,19 @@ func TestGoodRowsAllocateNothing(t *testing.T) {
 	}
 }
 
+func TestValuesThatBeginLikeTheirNameStayOnTheFastPath(t *testing.T) {
+	s := declare(t, "id INTEGER", "customer TEXT")
+	scanner := scannerOf("id,customer\n1,customer 1\n2,\"customer_2\"\nid, customer\n", s, Request{Keep: All})
+	defer scanner.Close()
+	b, err := scanner.Next()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if p := b.places; len(p) != 3 || p[0].state != 0 || p[1].state != 0 || p[2].state != isWritten|isBad {
+		t.Errorf("only the repeated header needs the plain reader, but the rows are %+v", p)
+	}
+}
+
 // BenchmarkScan reports its time and allocations for each row.
 func BenchmarkScan(b *testing.B) {
 	for name, columns := range map[string][]int{"check": nil, "build": {9, 10, 11, 12, 13, 14, 15}} {
