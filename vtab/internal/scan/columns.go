@@ -18,12 +18,11 @@ func (w *worker) checkColumns() {
 	}
 	clean := r.Clean
 	r.Clean = true // the fast path takes no other record
-	f.column = value.Column{
-		Data: b.Data[:len(b.Data)+slack], Refs: f.refs, Block: &b.Block, Left: f.column.Left,
-		Quote: f.dialect.Quote,
-	}
+	c := &f.column
+	c.Data, c.Refs, c.Block = b.Data[:len(b.Data)+slack], f.refs, &b.Block
+	c.Quote, c.Trim, c.Reserved = f.dialect.Quote, f.dialect.Trim, 0
 	for _, word := range r.Schema.Nulls {
-		f.column.Reserved |= 1 << min(len(word), 63)
+		c.Reserved |= 1 << min(len(word), 63)
 	}
 	for column := range r.Source {
 		w.checkColumn(column)
@@ -45,7 +44,7 @@ func (w *worker) checkColumn(column int) {
 	}
 	left := f.refs
 	if field != judge.Absent {
-		c.Separators = f.separators(field)
+		c.Separators, c.EmptyIsNull = f.separators(field), declared.Default == nil && !declared.NotNull
 		if !w.nullIsValue(column) {
 			r.Parsers[column].Sweep(c)
 			left = c.Left

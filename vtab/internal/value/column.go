@@ -20,10 +20,12 @@ type Ref struct {
 
 // Column is the same field of many records, whose quotes are known to be sound.
 type Column struct {
-	Data       []byte
-	Separators []uint32 // offsets in Data: a field lies between one and the next
-	Refs       []Ref    // in the order of the data
-	Quote      byte     // 0 if there is no quoting
+	Data        []byte
+	Separators  []uint32 // offsets in Data: a field lies between one and the next
+	Refs        []Ref    // in the order of the data
+	Quote       byte     // 0 if there is no quoting
+	Trim        bool     // spaces around a field are not part of it
+	EmptyIsNull bool     // an empty field needs no more than the NULL that Out starts with
 	// Reserved has bit n set if a text of n bytes could be a word for NULL; the
 	// top bit stands for all greater lengths.
 	Reserved uint64
@@ -31,6 +33,11 @@ type Column struct {
 	Block *cell.Block
 	Out   *cell.Vector // nil to check the fields without keeping their values
 	Left  []Ref        // the records that Sweep leaves to Parse
+
+	padded struct { // room for sweepPadded
+		refs, origins, left []Ref
+		separators          []uint32
+	}
 }
 
 // The loops of a sweep run once for each value in a file, and bounds checks would
@@ -62,8 +69,12 @@ func (c *Column) begin() (fields, results) {
 	return f, out
 }
 
-// leave adds a record to Left. Unlike append it never calls, which would cost its loop registers.
+// leave adds a record to Left, unless its field is NULL for being empty. Unlike
+// append it never calls, which would cost its loop registers.
 func (c *Column) leave(r Ref) {
+	if c.EmptyIsNull && c.Separators[r.Separator]+1 == c.Separators[r.Separator+1] {
+		return
+	}
 	n := len(c.Left)
 	c.Left = c.Left[:n+1]
 	c.Left[n] = r

@@ -2,19 +2,59 @@ package value
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/flatsift/flatsift/vtab/internal/cell"
 )
 
 // Sweep reads the fields of c that are spelled in the plainest way, and gives
-// each the value that Parse would. It finds no faults: what it does not take,
-// empty fields included, it puts in c.Left.
+// each the value that Parse would. It finds no faults: what it does not take it
+// puts in c.Left.
 func (p *Parser) Sweep(c *Column) {
+	if p.sweep(c); c.Trim && len(c.Left) > 0 {
+		p.sweepPadded(c)
+	}
+}
+
+// sweepPadded sweeps the fields of c.Left that have spaces around them again, without those.
+func (p *Parser) sweepPadded(c *Column) {
+	room := &c.padded
+	room.refs, room.separators, room.origins = room.refs[:0], room.separators[:0], room.origins[:0]
+	c.Left = slices.DeleteFunc(c.Left, func(r Ref) bool {
+		first, last := c.Separators[r.Separator]+1, c.Separators[r.Separator+1]
+		start, end := first, last
+		for start < end && c.Data[start] == ' ' {
+			start++
+		}
+		for start < end && c.Data[end-1] == ' ' {
+			end--
+		}
+		if start == end || end-start == last-first || c.Data[start] == c.Quote {
+			return false
+		}
+		room.refs, room.origins = append(room.refs, Ref{uint32(len(room.separators)), r.Row}), append(room.origins, r)
+		room.separators = append(room.separators, start-1, end)
+		return true
+	})
+	if len(room.refs) == 0 {
+		return
+	}
+	trimmed := *c
+	trimmed.Refs, trimmed.Separators, trimmed.Left = room.refs, room.separators, room.left
+	p.sweep(&trimmed)
+	room.left = trimmed.Left
+	for _, r := range room.left {
+		c.Left = append(c.Left, room.origins[r.Separator/2])
+	}
+}
+
+func (p *Parser) sweep(c *Column) {
 	switch {
 	case p.Class == Text:
 		p.sweepText(c)
 	case p.Class == Integer:
 		sweepIntegers(c, p.RejectZeros)
+		sweepLongIntegers(c)
 	case p.Class.IsNumber():
 		p.sweepDecimals(c)
 	case p.Class == Boolean:

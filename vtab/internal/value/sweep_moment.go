@@ -1,6 +1,7 @@
 package value
 
 import (
+	"bytes"
 	"encoding/binary"
 
 	"github.com/flatsift/flatsift/vtab/internal/cell"
@@ -147,9 +148,33 @@ func isClock(w uint64) bool {
 	return (d|(d+(0x7f*ones-limits)))&highs == 0 && uint8(d*(10<<8+1)>>8) < 24
 }
 
-// sweepClocks reads ISO times in UTC, after an ISO date if dated.
+// zone is what follows the seconds of a time and their fraction. A column has few.
+type zone struct {
+	width  int
+	text   uint64
+	offset int // minutes east of UTC
+}
+
+// zoneOf returns the zone that the given end of a time has, if any.
+func zoneOf(tail []byte) zone {
+	r, m := reader{text: tail[max(bytes.LastIndexAny(tail, "+-Z"), 0):]}, moment{}
+	if r.zone(&m); !r.done() {
+		return zone{}
+	}
+	var text [8]byte
+	return zone{copy(text[:], r.text), word(text[:], 0), m.offset}
+}
+
+// follows reports whether there is only a fraction, if that, between the seconds and the zone.
+func (f fields) follows(z zone, seconds, end int) bool {
+	at := end - z.width
+	return at >= seconds && f.word(at)&(1<<(8*z.width&63)-1) == z.text && (at == seconds || f.at(seconds) == '.' && f.areDigits(seconds+1, at))
+}
+
+// sweepClocks reads ISO times, after an ISO date if dated.
 func sweepClocks(c *Column, dated bool) {
 	f, out := c.begin()
+	var z zone
 	for _, r := range c.Refs {
 		start, end := f.bounds(r)
 		clock, gap, ok := start, byte(' '), true
@@ -158,27 +183,43 @@ func sweepClocks(c *Column, dated bool) {
 			ok = isDate(f.isoDate(start)) && (gap == ' ' || gap == 'T')
 		}
 		seconds := clock + clockWidth
-		if end > seconds && f.at(end-1) == 'Z' {
-			end--
+		if end == seconds {
+			z = zone{}
+		} else if ok && !f.follows(z, seconds, end) {
+			z = zoneOf(c.Data[seconds:max(seconds, end)])
+			ok = f.follows(z, seconds, end)
 		}
-		if end != seconds {
-			ok = ok && f.at(seconds) == '.' && f.areDigits(seconds+1, end)
-		}
-		if !ok || !isClock(f.word(clock)) {
+		// An offset could carry the first or last year out of range.
+		if !ok || !isClock(f.word(clock)) || z.offset != 0 && dated && f.at(start)-'1' >= 8 {
 			c.leave(r)
 			continue
 		}
 		if !out.wanted() {
 			continue
 		}
-		for end > seconds && (f.at(end-1) == '0' || f.at(end-1) == '.') {
+		for end -= z.width; end > seconds && (f.at(end-1) == '0' || f.at(end-1) == '.'); {
 			end--
 		}
-		bits := cell.InSource(start, end-start)
-		if gap != ' ' {
-			bits = c.Block.Keep(c.Data[start:end])
-			c.Block.Bytes(bits)[dateWidth] = ' '
+		if gap == ' ' && z.offset == 0 {
+			out.put(r, cell.Text, cell.InSource(start, end-start))
+		} else if bits := c.Block.Keep(c.Data[start:end]); respell(c.Block.Bytes(bits), clock-start, z.offset) {
+			out.put(r, cell.Text, bits)
+		} else {
+			c.leave(r)
 		}
-		out.put(r, cell.Text, bits)
 	}
+}
+
+// respell puts a space before the clock in text and turns it to UTC, unless that is on another day.
+func respell(text []byte, clock, offset int) bool {
+	if clock > 0 {
+		text[clock-1] = ' '
+	}
+	if offset == 0 {
+		return true
+	}
+	pairs := (word(text, clock) & (0x0f * ones)) * (10<<8 + 1)
+	minutes := int(uint8(pairs>>8))*60 + int(uint8(pairs>>32)) - offset
+	appendPair(append(appendPair(text[:clock], minutes/60), ':'), minutes%60)
+	return 0 <= minutes && minutes < 24*60
 }

@@ -45,6 +45,28 @@ func sweepIntegers(c *Column, rejectZeros bool) {
 	}
 }
 
+// sweepLongIntegers takes from c.Left the integers of 17 to 19 digits.
+func sweepLongIntegers(c *Column) {
+	left := c.Left
+	f, out := c.begin()
+	c.Left = slices.DeleteFunc(left, func(r Ref) bool {
+		start, end := f.bounds(r)
+		sign := minus(f.at(start))
+		if start += sign; uint(end-start-17) >= 3 || f.at(start) == '0' {
+			return false
+		}
+		top, high, low := digitsOf(f.word(start), end-start-16), f.word(end-16)^zeros, f.word(end-8)^zeros
+		n := decimalOf(top)*1e16 + decimalOf(high)*1e8 + decimalOf(low)
+		if strays(top)|strays(high)|strays(low) != 0 || n > math.MaxInt64 {
+			return false
+		}
+		if out.wanted() {
+			out.put(r, cell.Integer, withSign(n, sign))
+		}
+		return true
+	})
+}
+
 // decimals says which numbers a sweep can take for a column.
 type decimals struct {
 	mark        byte
@@ -108,21 +130,26 @@ func (d *decimals) value(whole, fraction uint64, places, sign int) (cell.Kind, u
 	return cell.Real, math.Float64bits(float64(int64(withSign(whole*wholePowers[places&15]+fraction, sign))) / powersOfTen[places&15])
 }
 
-// sweepLong takes from c.Left the numbers that have more digits.
+// sweepLong takes from c.Left the numbers that have more digits, or an exponent.
 func (d *decimals) sweepLong(c *Column) {
 	left := c.Left
 	f, out := c.begin()
+	rounds := d.real && d.mark == '.' // so strconv can read the text as it is
 	c.Left = slices.DeleteFunc(left, func(r Ref) bool {
 		start, end := f.bounds(r)
 		text := c.Data[start:max(start, end)]
-		sign := minus(f.at(start))
+		sign, exponent := minus(f.at(start)), exponentWidth(text)
 		count := countDigits(text[min(sign, len(text)):])
-		places := len(text) - sign - count - 1
-		if count == 0 || count > d.mostWhole || places < 1 || places > 31 || d.places>>places&1 == 0 || text[sign+count] != d.mark ||
-			!f.areDigits(end-places, end) || d.rejectZeros && isPadded(text[sign], count) || count+places > safeDigits && (!d.real || d.mark != '.') {
+		places := len(text) - exponent - sign - count - 1
+		exact := count+places <= safeDigits && exponent == 0
+		switch {
+		case count == 0 || count > d.mostWhole || d.rejectZeros && isPadded(text[sign], count) || !exact && !rounds:
+			return false
+		case places == -1 && exponent > 0:
+		case places < 1 || places > 31 || d.places>>places&1 == 0 || text[sign+count] != d.mark || !f.areDigits(end-exponent-places, end-exponent):
 			return false
 		}
-		if out.wanted() && count+places <= safeDigits {
+		if out.wanted() && exact {
 			whole, fraction := numeral{digits: text[sign : sign+count]}, numeral{digits: text[len(text)-places:]}
 			kind, bits := d.value(whole.mantissa(), fraction.mantissa(), places, sign)
 			out.put(r, kind, bits)
@@ -135,6 +162,15 @@ func (d *decimals) sweepLong(c *Column) {
 		}
 		return true
 	})
+}
+
+// exponentWidth returns the length of an exponent such as e-05 at the end of text, or 0.
+// With two digits it takes no number out of a double's range.
+func exponentWidth(text []byte) int {
+	if n := len(text); n > 4 && text[n-4]|0x20 == 'e' && (text[n-3] == '+' || text[n-3] == '-') && isDigit(text[n-2]) && isDigit(text[n-1]) {
+		return 4
+	}
+	return 0
 }
 
 // areDigits reports whether there are only digits from start to end, and at least one.

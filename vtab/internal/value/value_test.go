@@ -115,15 +115,15 @@ var (
 // checkValue holds Sweep to Parse, and Parse to the standard library.
 func checkValue(t *testing.T, p Parser, text string) {
 	t.Helper()
-	if text == "" || strings.Trim(text, " ") != text {
+	data, end := []byte(text+"\n"+strings.Repeat("1", Slack)), uint32(len(text))
+	if text = strings.Trim(text, " "); text == "" {
 		return
 	}
 	want, fault := p.Parse([]byte(text), new([]byte))
-	data := []byte(text + "\n" + strings.Repeat("1", Slack))
 	block := &cell.Block{Columns: make([]cell.Vector, 1), Source: data}
 	block.Columns[0].Grow(1)
 	for _, out := range []*cell.Vector{nil, &block.Columns[0]} {
-		c := Column{Data: data, Separators: []uint32{^uint32(0), uint32(len(text))}, Refs: []Ref{{}}, Block: block, Out: out}
+		c := Column{Data: data, Separators: []uint32{^uint32(0), end}, Refs: []Ref{{}}, Trim: true, Block: block, Out: out}
 		if p.Sweep(&c); len(c.Left) == 0 && (fault != OK || out != nil && show(block.Get(0, 0)) != show(want)) {
 			t.Fatalf("%+v %q: Sweep gives %s, Parse %s with fault %d", p, text, show(block.Get(0, 0)), show(want), fault)
 		}
@@ -151,19 +151,45 @@ func TestSweepAgreesWithParse(t *testing.T) {
 		}
 		return b.String()
 	}
-	for range 10_000 {
+	for range 20_000 {
 		day := fmt.Sprintf("%04d-%02d-%02d", r.IntN(2100), r.IntN(14), r.IntN(33))
-		clock := fmt.Sprintf("%02d:%02d:%02d", r.IntN(26), r.IntN(62), r.IntN(62)) + []string{"", "Z", "." + digits(9), "." + digits(4) + "Z"}[r.IntN(4)]
+		clock := fmt.Sprintf("%02d:%02d:%02d", r.IntN(26), r.IntN(62), r.IntN(62)) + []string{"", "." + digits(9)}[r.IntN(2)] +
+			[]string{"", "", "Z", "+00", "+00:00", "-0330", fmt.Sprintf("+%02d:%02d", r.IntN(26), r.IntN(62))}[r.IntN(7)]
 		text := []byte([]string{
 			digits(20), "-" + digits(9), digits(9) + "." + digits(4), "-" + digits(17) + "." + digits(20), digits(4) + "," + digits(4),
 			day, day + " " + clock, day + "T" + clock, clock, strings.ReplaceAll(day, "-", ""), day[8:] + "/" + day[5:7] + "/" + day[:4],
 			[]string{"true", "False", "NO", "y", "0", "yes"}[r.IntN(6)],
-		}[r.IntN(12)])
+			"92233720368547758" + digits(2), "-92233720368547758" + digits(2), "  " + digits(9) + " ", "0001-01-01 " + clock, "9999-12-31T" + clock,
+			digits(2) + "." + digits(20) + "e-" + digits(3), digits(17) + "E+" + digits(2),
+		}[r.IntN(19)])
 		if len(text) > 0 && r.IntN(3) == 0 {
 			text[r.IntN(len(text))] = "\x00/:.-+ e9a\xb0\xff"[r.IntN(12)]
 		}
 		for _, c := range cases {
 			checkValue(t, c.parser, string(text))
+		}
+	}
+}
+
+func TestSweepTakesCommonSpellings(t *testing.T) {
+	for class, texts := range map[Class][]string{
+		Integer:  {"1234567890123456789", "   42", "-7 "},
+		Real:     {"1.234560e-05", "1e+16", " 2.5"},
+		DateTime: {"2024-01-31T10:00:00+02:00", "2024-01-31 10:00:00.25-05", "2024-01-31 10:00:00", "2024-01-31 10:00:00Z", "2024-01-31 11:00:00Z"},
+		Text:     {" padded "},
+	} {
+		p, block := Parser{Type: Type{Class: class}}, &cell.Block{Columns: make([]cell.Vector, 1)}
+		block.Source = []byte(strings.Join(texts, "\n") + strings.Repeat("\n", Slack))
+		block.Columns[0].Grow(len(texts))
+		c := Column{Data: block.Source, Separators: []uint32{^uint32(0)}, Trim: true, Block: block, Out: &block.Columns[0]}
+		for i, text := range texts {
+			c.Refs, c.Separators = append(c.Refs, Ref{uint32(i), uint32(i)}), append(c.Separators, c.Separators[i]+1+uint32(len(text)))
+		}
+		p.Sweep(&c)
+		for i, text := range texts {
+			if want, _ := p.Parse([]byte(strings.TrimSpace(text)), new([]byte)); show(block.Get(0, uint32(i))) != show(want) {
+				t.Errorf("%q: Sweep gives %s, Parse %s", text, show(block.Get(0, uint32(i))), show(want))
+			}
 		}
 	}
 }
