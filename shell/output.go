@@ -75,13 +75,13 @@ var journal = regexp.MustCompile(`-(journal|wal|shm)$`)
 
 // refuseToReplace fails for a source, a script, any database, and a file that is read-only.
 func (s *Shell) refuseToReplace(name string) error {
-	info, err := os.Stat(name)
+	info, _ := os.Stat(name) // nil if there is nothing to replace
 	stdin, _ := os.Stdin.Stat()
 	attached, _ := s.strings("SELECT file FROM pragma_database_list") // none, if it is locked
 	switch base := journal.ReplaceAllString(name, ""); {
 	case sameFile(base, s.database) || slices.ContainsFunc(attached, func(path string) bool { return sameFile(base, path) }):
 		return fmt.Errorf("%s belongs to a database, and is never written over; choose another name", name)
-	case err != nil || !info.Mode().IsRegular():
+	case info == nil || !info.Mode().IsRegular():
 	case s.session.HasRead(info) || os.SameFile(info, stdin) || slices.ContainsFunc(s.reserved, func(other string) bool { return sameFile(name, other) }):
 		return fmt.Errorf("%s is one of this command's inputs, and is never written; choose another name", name)
 	case isDatabase(name):

@@ -175,9 +175,10 @@ func endInDelimiter(records []record, fields int) bool {
 		if last := r.cells[len(r.cells)-1]; len(last.bytes) > 0 || last.quoted {
 			continue
 		}
-		if r.length == fields+1 {
+		switch r.length {
+		case fields + 1:
 			ending++
-		} else if r.length == fields {
+		case fields:
 			against++
 		}
 	}

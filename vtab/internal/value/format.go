@@ -116,15 +116,21 @@ func (f *Format) read(r *reader, m *moment) Fault {
 	if twelveHours {
 		r.toDayHour(m, afternoon)
 	}
-	if yearDay >= 0 {
-		t := time.Date(m.year, time.January, yearDay, 0, 0, 0, 0, time.UTC)
-		r.require(t.Year() == m.year)
-		m.month, m.day = int(t.Month()), t.Day()
-	}
-	if !r.done() || weekday >= 0 && weekday != time.Date(m.year, time.Month(m.month), m.day, 0, 0, 0, 0, time.UTC).Weekday() {
+	if !r.done() || !m.settleDay(yearDay, weekday) {
 		return Malformed
 	}
 	return OK
+}
+
+// settleDay applies a day of the year, and reports whether it and the weekday fit. Either is -1 if it was not given.
+func (m *moment) settleDay(yearDay int, weekday time.Weekday) bool {
+	if yearDay >= 0 {
+		t := time.Date(m.year, time.January, yearDay, 0, 0, 0, 0, time.UTC)
+		if m.month, m.day = int(t.Month()), t.Day(); t.Year() != m.year {
+			return false
+		}
+	}
+	return weekday < 0 || weekday == time.Date(m.year, time.Month(m.month), m.day, 0, 0, 0, 0, time.UTC).Weekday()
 }
 
 func (r *reader) weekday() time.Weekday {
