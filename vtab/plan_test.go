@@ -115,7 +115,9 @@ func randomQuery(r *rand.Rand) string {
 	case 3:
 		return "SELECT DISTINCT " + pick(r, first, first+", "+second) + " FROM $ a" + where + pick(r, "", " ORDER BY 1", " LIMIT 4")
 	case 4:
-		return "SELECT " + pick(r, "count(DISTINCT ", "min(", "max(") + first + ") FROM $ a" + where
+		return "SELECT " + pick(r, "count(DISTINCT ", "count(DISTINCT ", "group_concat(DISTINCT ", "min(", "max(") + first + ")" +
+			pick(r, "", "", "", ", count(*)", " FILTER (WHERE a.rowid > 280)") + " FROM $ a" +
+			where + pick(r, "", "", "", " AND a.rowid > 280", " AND a.rowid % 50 = 0", " AND a._line > 290", " AND a.n = a.rowid % 11", " AND a.n > 0 - a.rowid / 280")
 	case 5, 6:
 		return "SELECT count(*), sum(a.id * o.rowid) FROM o " + pick(r, "", "CROSS", "LEFT", "RIGHT", "FULL") + " JOIN $ a ON " +
 			pick(r, first+" "+operator(r)+" "+other(), other()+" = "+first, first+" = "+other()+" AND "+second+" IS "+other(), first+" = "+other()+" OR "+second+" = "+other(),
@@ -176,6 +178,9 @@ func TestPlans(t *testing.T) {
 		"SELECT * FROM small a, small b, big WHERE big.id = a.id AND big.qty = b.id": func(plan string) bool {
 			return strings.Count(plan, `"Terms"`) == 2 && strings.Index(plan, "big") < strings.Index(plan, "SCAN a")
 		},
+		"SELECT count(DISTINCT name) FROM big WHERE _error IS NULL": func(plan string) bool {
+			return strings.Contains(plan, `"GroupBy"`) && strings.Contains(plan, `"Distinct"`)
+		},
 		"SELECT max(name) FROM big":               func(plan string) bool { return !strings.Contains(plan, "GroupBy") },
 		"SELECT * FROM big ORDER BY name LIMIT 5": func(plan string) bool { return !strings.Contains(plan, "GroupBy") },
 		"SELECT * FROM small JOIN big USING (id)": func(plan string) bool { return strings.Index(plan, "big") < strings.Index(plan, "small") },
@@ -185,6 +190,13 @@ func TestPlans(t *testing.T) {
 			t.Errorf("%s: %s, %v", statement, plan, err)
 		}
 	}
+}
+
+func TestCountDistinctKeepsRepeatsThatDifferInRowID(t *testing.T) {
+	db := open(t, create("t", write(t, "t.csv", numbered(200)), numberedColumns))
+	expect(t, db, "SELECT count(DISTINCT name) FILTER (WHERE rowid > 190) FROM t", "10")
+	expect(t, db, "SELECT count(DISTINCT name) FROM t WHERE rowid > 190", "10")
+	expect(t, db, "SELECT count(DISTINCT name) FROM t WHERE rowid + 10 > 200", "10")
 }
 
 func TestColumnsThatSQLiteLumpsTogether(t *testing.T) {

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"fmt"
+	"slices"
 
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -55,6 +56,7 @@ type IndexInfo struct {
 	// Used has a bit for each column that is read. The last stands for all from there on.
 	Used     uint64
 	GroupBy  []Key // rows are to be grouped, and SQLite would sort them so
+	Counted  []Key // rows may come in any order, and SQLite counts their distinct values fastest in this one
 	Distinct bool  // rows that are equal in all used columns count as one
 	Branch   bool  // the plan is for one branch of an OR, whose rows SQLite will merge by rowid
 	UTF8     bool  // the database orders text by its UTF-8 bytes
@@ -110,6 +112,11 @@ func question(tls *libc.TLS, address uintptr) *IndexInfo {
 		for _, key := range array[sqlite3.Tsqlite3_index_orderby](c.FaOrderBy, c.FnOrderBy) {
 			info.GroupBy = append(info.GroupBy, Key{int(key.FiColumn), key.Fdesc != 0})
 		}
+	}
+	// Rows that are equal in the used columns differ in their rowid, so nothing may read it.
+	plain := !slices.ContainsFunc(info.Constraints, func(c Constraint) bool { return c.Column == RowID || c.Joined || !c.Usable })
+	if column, ok := planner.countsDistinct(len(info.Constraints)); ok && plain && column != RowID {
+		info.Distinct, info.Counted = true, []Key{{Column: column}}
 	}
 	return info
 }

@@ -34,6 +34,23 @@ func (p planner) groups() bool {
 	return flags&(sqlite3.WHERE_GROUPBY|sqlite3.WHERE_SORTBYGROUP) != 0
 }
 
+// countsDistinct returns the column of SELECT count(DISTINCT column) FROM table,
+// if the query has no other aggregate and its WHERE has only so many terms.
+func (p planner) countsDistinct(terms int) (column int, ok bool) {
+	clause := at[sqlite3.TWhereClause](p.FpWC)
+	where := at[sqlite3.TWhereInfo](clause.FpWInfo)
+	if where.FwctrlFlags&sqlite3.WHERE_AGG_DISTINCT == 0 || p.groups() || p.branch() || where.FnLevel != 1 || int(clause.FnTerm) != terms {
+		return 0, false
+	}
+	argument := at[sqlite3.TExpr](at[sqlite3.TExprList_item](where.FpResultSet + unsafe.Sizeof(sqlite3.TExprList{})).FpExpr)
+	if argument.Fop != sqlite3.TK_AGG_COLUMN {
+		return 0, false
+	}
+	aggregate := at[sqlite3.TAggInfo_func](at[sqlite3.TAggInfo](argument.FpAggInfo).FaFunc)
+	filtered := at[sqlite3.TExpr](aggregate.FpFExpr).Fflags&sqlite3.EP_WinFunc != 0
+	return int(argument.FiColumn), !filtered && libc.GoString(at[sqlite3.TFuncDef](aggregate.FpFunc).FzName) == "count"
+}
+
 func (p planner) term(offset int32) (joined, in, subquery bool) {
 	clause := at[sqlite3.TWhereClause](p.FpWC)
 	for offset >= clause.FnTerm {

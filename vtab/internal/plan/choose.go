@@ -145,8 +145,9 @@ func (c *chooser) domainOf(column int, collation string) (domain Domain, known b
 
 var collations = map[string]Domain{"": Binary, "BINARY": Binary, "NOCASE": NoCase, "RTRIM": RTrim}
 
-// takeGrouping takes over the sort of a GROUP BY. A table that may be asked for
-// look-ups is kept by their key instead.
+// takeGrouping takes over the sort of a GROUP BY, and sorts for count(DISTINCT),
+// whose B-tree is slow to fill at random. A table that may be asked for look-ups
+// is kept by their key instead.
 func (c *chooser) takeGrouping() {
 	wide := c.Wide && schema.Hidden+len(c.schema.Columns)-Lumped > maxLumped
 	if c.Input != 0 || wide || len(c.Lookup()) > 0 {
@@ -154,7 +155,7 @@ func (c *chooser) takeGrouping() {
 	}
 	c.Distinct = c.info.Distinct && !c.Wide && len(c.info.GroupBy) == 0
 	var keys []Key
-	for _, key := range c.info.GroupBy {
+	for _, key := range slices.Concat(c.info.GroupBy, c.info.Counted) {
 		collation := ""
 		if key.Column >= schema.Hidden {
 			collation = c.schema.Columns[key.Column-schema.Hidden].Collation
@@ -165,7 +166,7 @@ func (c *chooser) takeGrouping() {
 		}
 		keys = append(keys, Key{key.Column, domain, key.Descending})
 	}
-	c.GroupBy, c.info.Grouped = keys, len(keys) > 0
+	c.GroupBy, c.info.Grouped = keys, len(c.info.GroupBy) > 0
 }
 
 // estimate gives the planner costs that rank plans as they really run.

@@ -11,15 +11,19 @@ import (
 // Stream returns the request for a scan whose rows go straight to SQLite.
 func (p *Plan) Stream(arguments []bridge.Argument) scan.Request {
 	request := scan.Request{Keep: p.Keep, Columns: p.Columns}
-	var distinct []int
-	if p.Distinct {
-		distinct = p.Columns
-	}
-	if filters := p.filters(arguments, false); len(filters)+len(distinct) > 0 {
+	if filters, distinct := p.filters(arguments, false), p.distinct(); len(filters)+len(distinct) > 0 {
 		request.Columns = p.withKeys(p.Columns, nil)
 		request.NewRefiner = func() scan.Refiner { return &refiner{filters: filters, distinct: distinct} }
 	}
 	return request
+}
+
+// distinct returns the columns by which repeated rows may be dropped, if any.
+func (p *Plan) distinct() []int {
+	if p.Distinct {
+		return p.Columns
+	}
+	return nil
 }
 
 // withKeys adds to columns those that the terms and the keys need.
@@ -71,7 +75,7 @@ func (p *Plan) Store(arguments []bridge.Argument, how Storing) (*Store, scan.Req
 		if late {
 			return &refiner{filters: filters}
 		}
-		return &refiner{filters: filters, packer: &packer{keys: how.Keys, columns: columns}}
+		return &refiner{filters: filters, distinct: p.distinct(), packer: &packer{keys: how.Keys, columns: columns}}
 	}}
 }
 
