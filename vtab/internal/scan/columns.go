@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/flatsift/flatsift/vtab/internal/judge"
@@ -100,8 +99,9 @@ func (w *worker) findMisshapen() {
 	}
 	name, quote := r.Header[field], f.dialect.Quote
 	var begins [256]bool
+	begins[' '], begins["\ufeff"[0]], begins[f.dialect.Escape] = true, true, true
 	for c := range begins {
-		begins[c] = name == "" || bytes.IndexByte([]byte{name[0], ' ', "\ufeff"[0], f.dialect.Escape}, byte(c)) >= 0
+		begins[c] = begins[c] || name == "" || byte(c) == name[0]
 	}
 	data, separators := f.column.Data, f.separators(field)
 	for _, ref := range f.refs {

@@ -33,11 +33,8 @@ func (w *worker) readLine() {
 	first := uint32(len(separators))
 	for _, field := range f.record.Fields {
 		from, to := field.Start, field.End
-		for d.Trim && from < to && b.Data[from] == ' ' {
-			from++
-		}
-		for d.Trim && from < to && b.Data[to-1] == ' ' {
-			to--
+		if d.Trim {
+			from, to = split.Trim(b.Data, from, to)
 		}
 		separators = append(separators, uint32(from-1), uint32(to))
 	}

@@ -211,11 +211,17 @@ func (d *Dialect) escapable(rest []byte) bool {
 
 // TrimSpaces drops the spaces at both ends of text.
 func TrimSpaces(text []byte) []byte {
-	for len(text) > 0 && text[0] == ' ' {
-		text = text[1:]
+	start, end := Trim(text, 0, len(text))
+	return text[start:end]
+}
+
+// Trim returns the bounds of data[start:end] without the spaces at its ends.
+func Trim(data []byte, start, end int) (from, to int) {
+	for start < end && data[start] == ' ' {
+		start++
 	}
-	for len(text) > 0 && text[len(text)-1] == ' ' {
-		text = text[:len(text)-1]
+	for start < end && data[end-1] == ' ' {
+		end--
 	}
-	return text
+	return start, end
 }

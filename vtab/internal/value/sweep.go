@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/flatsift/flatsift/vtab/internal/cell"
+	"github.com/flatsift/flatsift/vtab/internal/split"
 )
 
 // Sweep reads the fields of c that are spelled in the plainest way, and gives
@@ -21,19 +22,13 @@ func (p *Parser) sweepPadded(c *Column) {
 	room := &c.padded
 	room.refs, room.separators, room.origins = room.refs[:0], room.separators[:0], room.origins[:0]
 	c.Left = slices.DeleteFunc(c.Left, func(r Ref) bool {
-		first, last := c.Separators[r.Separator]+1, c.Separators[r.Separator+1]
-		start, end := first, last
-		for start < end && c.Data[start] == ' ' {
-			start++
-		}
-		for start < end && c.Data[end-1] == ' ' {
-			end--
-		}
+		first, last := int(c.Separators[r.Separator]+1), int(c.Separators[r.Separator+1])
+		start, end := split.Trim(c.Data, first, last)
 		if start == end || end-start == last-first || c.Data[start] == c.Quote {
 			return false
 		}
 		room.refs, room.origins = append(room.refs, Ref{uint32(len(room.separators)), r.Row}), append(room.origins, r)
-		room.separators = append(room.separators, start-1, end)
+		room.separators = append(room.separators, uint32(start-1), uint32(end))
 		return true
 	})
 	if len(room.refs) == 0 {
