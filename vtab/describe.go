@@ -100,7 +100,7 @@ func (t *table) describe(file *sniff.File) (*Description, error) {
 		Head: file.Preamble.Lines(), HeaderLine: file.Preamble.Lines() - file.Preamble.Header + 1, Delimiter: file.Layout.Dialects[0].Delimiter,
 	}
 	for i, c := range t.schema.Columns {
-		d.Columns = append(d.Columns, Column{c.Name, c.TypeName, c.Class.Affinity(), c.Class == value.Text, file.Layout.Source[i] == judge.Absent})
+		d.Columns = append(d.Columns, Column{c.Name, c.TypeName, c.Affinity(), c.Class == value.Text, file.Layout.Source[i] == judge.Absent})
 	}
 	return d, nil
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/flatsift/flatsift/vtab/bridge"
 	"github.com/flatsift/flatsift/vtab/internal/scan"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
-	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
 // maxLumped is how many columns that may not be read a GROUP BY is worth storing.
@@ -124,16 +123,16 @@ func (c *chooser) takeComparison(constraint *bridge.Constraint) {
 
 // domainOf says how a column's values compare under a collation.
 func (c *chooser) domainOf(column int, collation string) (domain Domain, known bool) {
-	class := value.Text
+	affinity := "TEXT"
 	switch {
 	case column == schema.Input:
 		return 0, false
 	case column == bridge.RowID || column == schema.Line:
 		return Integers, true
 	case column >= schema.Hidden:
-		class = c.schema.Columns[column-schema.Hidden].Class
+		affinity = c.schema.Columns[column-schema.Hidden].Affinity()
 	}
-	switch class.Affinity() {
+	switch affinity {
 	case "INTEGER":
 		return Integers, true
 	case "REAL", "NUMERIC":

@@ -54,7 +54,8 @@ type Column struct {
 	TypeName  string // as it is shown in messages
 	NotNull   bool
 	Default   *Literal
-	Collation string // "" for BINARY
+	Collation string   // "" for BINARY
+	NullIf    []string // words that are NULL in this column
 
 	Optional   bool
 	Overflow   bool

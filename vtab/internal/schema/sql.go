@@ -19,7 +19,7 @@ func (s *Schema) Definitions() []string { return s.list((*Column).Definition) }
 // StoredDefinitions returns the columns and constraints of an ordinary table
 // that holds the good rows unchanged.
 func (s *Schema) StoredDefinitions() []string {
-	return s.list(func(c *Column) string { return Name(c.Name) + " " + c.Class.Affinity() + c.constraints() })
+	return s.list(func(c *Column) string { return Name(c.Name) + " " + c.Affinity() + c.constraints() })
 }
 
 func (s *Schema) list(define func(*Column) string) []string {
@@ -35,23 +35,6 @@ func (s *Schema) list(define func(*Column) string) []string {
 		}
 	}
 	return slices.Concat(list, s.Keys)
-}
-
-// Declaration returns the table as SQLite is told of it. It has no NOT NULL,
-// since SQLite would then answer IS NULL without asking the table.
-func (s *Schema) Declaration() string {
-	var list []string
-	for i, name := range HiddenNames {
-		affinity := "TEXT"
-		if i == Line {
-			affinity = "INTEGER"
-		}
-		list = append(list, name+" "+affinity+" HIDDEN")
-	}
-	for _, c := range s.Columns {
-		list = append(list, Name(c.Name)+" "+c.Class.Affinity()+c.Collate())
-	}
-	return "CREATE TABLE x(" + strings.Join(list, ", ") + ")"
 }
 
 // Collate returns the column's COLLATE clause after a space, or "".

@@ -59,7 +59,31 @@ type Type struct {
 	Size   int     // most characters of a Text or digits of a Decimal; 0 for no limit
 	Scale  int     // most digits after the mark, in a Decimal with a Size
 	Format *Format // the layout of a date or time; nil for the usual spellings
+
+	Fractions bool   // an Integer column also takes 3.5, as a real: INTEGER OR REAL
+	Range     *Range // the values of a small Integer; nil for all of 64 bits
+	Unsigned  bool   // a number may not be negative
+	Syntax    Syntax // the form that a Text must have
+	Unit      string // a sign or word that a number may carry on either side
+	AnyUnit   bool   // a number may carry any currency
 }
+
+// Range holds the least and the greatest value of an integer type.
+type Range struct{ Min, Max int64 }
+
+// Syntax is a form that text must have.
+type Syntax uint8
+
+// The forms of text.
+const (
+	AnyText Syntax = iota
+	UUID
+	JSON
+)
+
+// Affinity returns the type under which SQLite keeps the type's values as they
+// are. Dates are TEXT: under the name DATE they would compare as numbers.
+func (t Type) Affinity() string { return t.Class.Affinity() }
 
 // Parser reads one column of one file. It is safe for concurrent use.
 type Parser struct {
