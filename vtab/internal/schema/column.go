@@ -15,11 +15,13 @@ import (
 type Literal struct {
 	SQL   string
 	Value cell.Value
+
+	written string // as it was given, to be read again if the column gets another type
 }
 
 // clauses holds the words that can follow a column's name when it has no type.
 var clauses = strings.Fields("NOT NULL DEFAULT COLLATE CHECK PRIMARY UNIQUE REFERENCES CONSTRAINT OPTIONAL " +
-	"FORMAT FIELD TERMINATED POSITION OVERFLOW ZEROFILL AS GENERATED")
+	"FORMAT FIELD TERMINATED POSITION OVERFLOW ZEROFILL UNIT AS GENERATED")
 
 // defineColumn reads a column definition.
 func (s *Schema) defineColumn(p *parser) error {
@@ -28,37 +30,43 @@ func (s *Schema) defineColumn(p *parser) error {
 		return fmt.Errorf("expected an option or a column name, found %q", p.source[name.from:name.to])
 	}
 	s.Columns = append(s.Columns, Column{Name: name.text, TypeName: "TEXT"})
-	if err := s.parseColumn(p, &s.Columns[len(s.Columns)-1]); err != nil {
+	if err := s.parseColumn(p, len(s.Columns)-1); err != nil {
 		return fmt.Errorf("column %q: %w", name.text, err)
 	}
 	return nil
 }
 
-func (s *Schema) parseColumn(p *parser, c *Column) error {
+// parseColumn reads the type and the clauses of the column at the given place.
+func (s *Schema) parseColumn(p *parser, column int) error {
+	c := &s.Columns[column]
 	if !p.done() && !slices.ContainsFunc(clauses, p.peek().is) {
+		before := *c
 		members, err := c.parseType(p)
 		if err != nil {
 			return err
 		}
 		if len(members) > 0 {
-			for i, member := range members {
-				members[i] = String(member)
-			}
-			s.addCheck(Name(c.Name)+" IN ("+strings.Join(members, ", ")+")", len(s.Columns)-1)
+			s.addCheck(Name(c.Name)+" IN "+stringList(members), column)
 		}
+		c.keepSpelling(before.Type)
 	}
 	for !p.done() {
-		if err := s.parseClause(p, c); err != nil {
+		if err := s.parseClause(p, column); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Schema) parseClause(p *parser, c *Column) (err error) {
+func (s *Schema) parseClause(p *parser, column int) error {
+	c := &s.Columns[column]
 	switch {
 	case p.accept("NOT NULL"):
 		c.NotNull = true
+	case p.accept("NULL IF"):
+		return c.parseNullIf(p)
+	case p.accept("UNIT"):
+		return c.parseUnit(p.next())
 	case p.accept("OPTIONAL"):
 		c.Optional = true
 	case p.accept("OVERFLOW"):
@@ -81,7 +89,7 @@ func (s *Schema) parseClause(p *parser, c *Column) (err error) {
 			return errors.New("TERMINATED BY needs a string that is not empty")
 		}
 	case p.accept("CHECK"):
-		return s.parseCheck(p, len(s.Columns)-1)
+		return s.parseCheck(p, column)
 	case p.accept("PRIMARY KEY"):
 		s.addKey("PRIMARY KEY", []string{c.Name})
 	case p.accept("UNIQUE KEY", "UNIQUE"):
@@ -111,6 +119,41 @@ func skipStorageClause(p *parser) bool {
 		return false
 	}
 	return true
+}
+
+// parseNullIf reads a string, or a list of them in parentheses.
+func (c *Column) parseNullIf(p *parser) error {
+	var items []*parser
+	if p.peek().is("(") {
+		items = p.group().items()
+	} else {
+		items = []*parser{{source: p.source, tokens: []token{p.next()}}}
+	}
+	for _, item := range items {
+		t := item.next()
+		if t.kind != str || !item.done() {
+			return errors.New("NULL IF takes strings, as in NULL IF ('NA', '-999')")
+		}
+		if !slices.Contains(c.NullIf, t.text) {
+			c.NullIf = append(slices.Clip(c.NullIf), t.text)
+		}
+	}
+	return nil
+}
+
+func (c *Column) parseUnit(t token) error {
+	unit := strings.TrimSpace(t.text)
+	switch {
+	case !c.Class.IsNumber():
+		return errors.New("UNIT is for a number")
+	case t.is("ANY"):
+		c.Unit, c.AnyUnit = "", true
+	case t.kind != str || unit == "":
+		return errors.New("UNIT takes a string, as in UNIT '%', or ANY")
+	default:
+		c.Unit, c.AnyUnit = unit, false
+	}
+	return nil
 }
 
 func (c *Column) parseFormat(t token) (err error) {
@@ -183,7 +226,7 @@ func (c *Column) setDefault(text string) error {
 	if fault != value.OK {
 		return fmt.Errorf("DEFAULT %s does not fit %s", String(text), c.TypeName)
 	}
-	c.Default = &Literal{Value: v}
+	c.Default = &Literal{Value: v, written: text}
 	switch v.Kind {
 	case cell.Integer:
 		c.Default.SQL = strconv.FormatInt(v.Int(), 10)

@@ -135,7 +135,7 @@ var Table = []Option{
 		}},
 	{Name: "infer", Value: "yes|no", Help: "with no schema: no makes every column TEXT",
 		set: func(o *Options, s string) (err error) { o.Infer, err = yesNo(s); return err }},
-	{Name: "types", Value: "COLUMNS", Help: "with no schema: set just these, as in 'zip TEXT, day DATE'",
+	{Name: "types", Value: "COLUMNS", Help: "set the types of just these, as in 'zip TEXT, day DATE'",
 		set: func(o *Options, s string) error { o.Types = s; return nil }},
 	{Name: "leading_zeros", Value: "accept|reject", Help: "whether 007 is a number (default: only in declared columns)",
 		set: func(o *Options, s string) error { return either(&o.RejectZeros, s, "accept", "reject") }},

@@ -218,3 +218,14 @@ func (p *parser) rest() string {
 	}
 	return p.source[p.tokens[0].from:p.tokens[len(p.tokens)-1].to]
 }
+
+// unwrapped returns a parser of the inside if all that is left stands in one
+// pair of parentheses, and otherwise p itself.
+func (p *parser) unwrapped() *parser {
+	whole := *p
+	inside := whole.group()
+	if whole.done() {
+		return inside
+	}
+	return p
+}

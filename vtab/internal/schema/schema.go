@@ -57,6 +57,8 @@ type Column struct {
 	Collation string   // "" for BINARY
 	NullIf    []string // words that are NULL in this column
 
+	WithTimeZone bool // a time or timestamp was declared WITH TIME ZONE
+
 	Optional   bool
 	Overflow   bool
 	Zerofill   bool   // leading zeros are padding, whatever leading_zeros says
@@ -102,6 +104,9 @@ func Parse(arguments []string) (*Schema, error) {
 		}
 		delete(s.Settings, "schema")
 	}
+	if err := s.applyTypes(); err != nil {
+		return nil, err
+	}
 	return s, s.validate()
 }
 
@@ -120,6 +125,11 @@ func (s *Schema) With(changes Settings) (*Schema, error) {
 	maps.DeleteFunc(c.Settings, func(_ string, values []string) bool { return len(values) == 0 })
 	if err := c.fill(c.Settings); err != nil {
 		return nil, err
+	}
+	if changes.Has("types") {
+		if err := c.applyTypes(); err != nil {
+			return nil, err
+		}
 	}
 	return &c, c.validate()
 }
@@ -141,8 +151,6 @@ func (s *Schema) validate() error {
 		return errors.New("give one of filename = '...' and data = '...'")
 	case len(s.Columns) > MaxColumns:
 		return fmt.Errorf("%d columns are past the limit of %d", len(s.Columns), MaxColumns)
-	case len(s.Columns) > 0 && s.Settings.Has("types"):
-		return errors.New("types is for a table with no declared columns")
 	case s.Settings.Has("width") && !s.Fixed():
 		return errors.New("width needs columns with a POSITION")
 	case s.Fixed() && s.Settings.Has("delimiter"):

@@ -35,12 +35,12 @@ GO`, `"Order No" INT NOT NULL, "Note" NVARCHAR DEFAULT 'none' COLLATE "NOCASE", 
 	CONSTRAINT positive CHECK ((price > (0)::numeric))
 );
 ALTER TABLE public.orders OWNER TO shop;
-ALTER TABLE ONLY public.orders ADD CONSTRAINT orders_pkey PRIMARY KEY (id);`, `"id" BIGINT NOT NULL, "code" CHARACTER(10) DEFAULT 'x', "ratio" DOUBLE, "tags" TEXT, "mood" TEXT, "at" TIMESTAMP, "shop" INTEGER, "price" NUMERIC(10,2) DEFAULT -1.5, ` +
+ALTER TABLE ONLY public.orders ADD CONSTRAINT orders_pkey PRIMARY KEY (id);`, `"id" BIGINT NOT NULL, "code" CHARACTER(10) DEFAULT 'x', "ratio" DOUBLE, "tags" TEXT, "mood" TEXT, "at" TIMESTAMP WITH TIME ZONE, "shop" INTEGER, "price" NUMERIC(10,2) DEFAULT -1.5, ` +
 		`CHECK ((code) IN ('a' , 'b')), CHECK ((price > (0) )), UNIQUE ("code"), FOREIGN KEY ("shop") REFERENCES "shops" ("id") ON DELETE SET NULL, PRIMARY KEY ("id")`},
 	"MySQL": {"CREATE TABLE `orders` (\n`id` int(11) unsigned NOT NULL AUTO_INCREMENT,\n`key` varchar(8) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin COMMENT 'it\\'s the key',\n" +
 		"`size` enum('s','l') DEFAULT NULL,\n`on` bit(1) DEFAULT b'0',\n`at` timestamp NULL DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP,\n" +
 		"PRIMARY KEY (`id`),\nUNIQUE KEY `u` (`key`(4),`size`),\nKEY `date` (`at`) USING BTREE\n) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4;",
-		`"id" INT NOT NULL, "key" VARCHAR(8), "size" ENUM CHECK ("size" IN ('s', 'l')), "on" BIT DEFAULT 0, "at" TIMESTAMP, PRIMARY KEY ("id"), UNIQUE ("key", "size")`},
+		`"id" INT UNSIGNED NOT NULL, "key" VARCHAR(8), "size" ENUM CHECK ("size" IN ('s', 'l')), "on" BIT DEFAULT 0, "at" TIMESTAMP, PRIMARY KEY ("id"), UNIQUE ("key", "size")`},
 	"names that are keywords": {`key char(2), index, check text, format DATE FORMAT '%Y%m%d', unique_id`,
 		`"key" CHAR(2), "index" TEXT, "check" TEXT, "format" DATE FORMAT '%Y%m%d', "unique_id" TEXT`},
 	"our clauses": {`(a TERMINATED BY '\t' FIELD 2, b INT ZEROFILL FIELD 'B''s' OPTIONAL, c OVERFLOW,)`,
@@ -85,7 +85,10 @@ func TestMistakesAreNamed(t *testing.T) {
 		"a DECIMAL(2,3)":                    "no room",
 		"a|schema = 'b'":                    "not both",
 		"schema = 'CREATE TABLE t (a'":      "parentheses",
-		"a|types = 'a INT'":                 "no declared columns",
+		"a|types = 'b INT'":                 "did you mean a?",
+		"a UNIT '%'":                        "for a number",
+		"a INT NULL IF (1)":                 "takes strings",
+		"a REAL OR REAL":                    "for an INTEGER",
 		"schema = 'a" + manyColumns() + "'": "past the limit",
 	} {
 		if _, err := Parse(append(strings.Split(arguments, "|"), "data = ''")); err == nil || !strings.Contains(err.Error(), want) {

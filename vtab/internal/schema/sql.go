@@ -12,6 +12,15 @@ func String(text string) string { return "'" + strings.ReplaceAll(text, "'", "''
 // Name returns name as a quoted SQL identifier.
 func Name(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
+// stringList returns texts as SQL strings in parentheses.
+func stringList(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = String(text)
+	}
+	return "(" + strings.Join(quoted, ", ") + ")"
+}
+
 // Definitions returns the columns and constraints as table arguments, which
 // Parse reads back as the same.
 func (s *Schema) Definitions() []string { return s.list((*Column).Definition) }
@@ -64,9 +73,14 @@ func (c *Column) Definition() string {
 			text += " " + clause
 		}
 	}
+	add(c.Fractions, "OR REAL")
+	add(c.WithTimeZone && !slices.Contains(zonedTypes, c.TypeName), "WITH TIME ZONE")
 	if c.Format != nil {
 		text += " FORMAT " + String(c.Format.Layout)
 	}
+	add(c.Unit != "", "UNIT "+String(c.Unit))
+	add(c.AnyUnit && c.Unit == "", "UNIT ANY")
+	add(len(c.NullIf) > 0, "NULL IF "+stringList(c.NullIf))
 	text += c.constraints()
 	add(c.Zerofill, "ZEROFILL")
 	add(c.Field > 0, fmt.Sprint("FIELD ", c.Field))

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -16,7 +17,8 @@ var typeNames = [...]string{
 		"TINYTEXT MEDIUMTEXT LONGTEXT SYSNAME UNIQUEIDENTIFIER UUID XML JSON JSONB ENUM SET INET CIDR MACADDR " +
 		"INTERVAL HIERARCHYID GEOGRAPHY GEOMETRY POINT SQL_VARIANT ROWVERSION TSVECTOR HSTORE " +
 		"BINARY VARBINARY VARBIT BYTEA IMAGE BLOB TINYBLOB MEDIUMBLOB LONGBLOB",
-	value.Integer:  "INTEGER INT BIGINT SMALLINT TINYINT MEDIUMINT INT2 INT4 INT8 SERIAL BIGSERIAL SMALLSERIAL SERIAL4 SERIAL8 YEAR",
+	value.Integer: "INTEGER INT BIGINT SMALLINT TINYINT MEDIUMINT INT1 INT2 INT3 INT4 INT8 " +
+		"SERIAL BIGSERIAL SMALLSERIAL SERIAL2 SERIAL4 SERIAL8 YEAR",
 	value.Real:     "REAL FLOAT DOUBLE FLOAT4 FLOAT8",
 	value.Decimal:  "DECIMAL NUMERIC DEC NUMBER",
 	value.Money:    "MONEY SMALLMONEY",
@@ -25,6 +27,22 @@ var typeNames = [...]string{
 	value.Time:     "TIME TIMETZ",
 	value.DateTime: "DATETIME TIMESTAMP DATETIME2 SMALLDATETIME DATETIMEOFFSET TIMESTAMPTZ",
 }
+
+// integerBits holds the widths of the integer types that are held to a range.
+var integerBits = map[string]int{
+	"TINYINT": 8, "INT1": 8,
+	"SMALLINT": 16, "INT2": 16, "SMALLSERIAL": 16, "SERIAL2": 16,
+	"MEDIUMINT": 24, "INT3": 24,
+}
+
+// syntaxes holds the text types whose values must have a certain form.
+var syntaxes = map[string]value.Syntax{
+	"UUID": value.UUID, "UNIQUEIDENTIFIER": value.UUID,
+	"JSON": value.JSON, "JSONB": value.JSON,
+}
+
+// zonedTypes lists the types whose names imply WITH TIME ZONE.
+var zonedTypes = []string{"TIMESTAMPTZ", "TIMETZ", "DATETIMEOFFSET"}
 
 func classOf(name string) (value.Class, bool) {
 	name = " " + strings.ToUpper(name) + " "
@@ -55,7 +73,8 @@ func (c *Column) parseType(p *parser) (members []string, err error) {
 	if !known {
 		return nil, fmt.Errorf("unknown type %q; did you mean %s?", name, nearest(name, strings.Fields(strings.Join(typeNames[:], " "))))
 	}
-	c.Class, c.TypeName = class, name
+	c.Type, c.TypeName = value.Type{Class: class, Syntax: syntaxes[name]}, name
+	c.WithTimeZone = slices.Contains(zonedTypes, name)
 	if p.accept("PRECISION", "VARYING") && name == "BIT" {
 		c.Class, c.TypeName = value.Text, "TEXT"
 	}
@@ -71,14 +90,55 @@ func (c *Column) parseType(p *parser) (members []string, err error) {
 			return nil, fmt.Errorf("type %s has a size that is not a whole number", name)
 		}
 	}
-	for p.accept("WITH TIME ZONE", "WITHOUT TIME ZONE", "UNSIGNED", "SIGNED") {
-		continue
+	if err := c.parseModifiers(p); err != nil {
+		return nil, err
 	}
 	for t := p.peek(); t.kind == quotedName && p.source[t.from] == '[' || t.is("ARRAY"); t = p.peek() {
 		p.next() // a PostgreSQL array
-		c.Class, c.TypeName, sizes = value.Text, "TEXT", nil
+		c.Type, c.TypeName, c.WithTimeZone, sizes = value.Type{}, "TEXT", false, nil
 	}
-	return members, c.setSize(sizes)
+	if err := c.setSize(sizes); err != nil {
+		return nil, err
+	}
+	c.setRange()
+	return members, nil
+}
+
+// parseModifiers reads the words that may follow a type's name and size.
+func (c *Column) parseModifiers(p *parser) error {
+	for {
+		switch {
+		case p.accept("WITH TIME ZONE", "WITH LOCAL TIME ZONE"):
+			c.WithTimeZone = c.Class == value.Time || c.Class == value.DateTime
+		case p.accept("UNSIGNED"):
+			c.Unsigned = c.Class.IsNumber()
+		case p.accept("OR REAL"):
+			if c.Class != value.Integer {
+				return errors.New("OR REAL is for an INTEGER")
+			}
+			c.Fractions = true
+		case p.accept("WITHOUT TIME ZONE", "SIGNED"):
+		default:
+			return nil
+		}
+	}
+}
+
+// setRange gives a small integer type its range, and an unsigned type its full name.
+func (c *Column) setRange() {
+	if bits, ok := integerBits[c.TypeName]; ok {
+		c.Range = &value.Range{Min: -1 << (bits - 1), Max: 1<<(bits-1) - 1}
+		// TINYINT is signed in MySQL and unsigned in SQL Server, so it takes both.
+		if c.Unsigned || bits == 8 {
+			c.Range.Max = 1<<bits - 1
+		}
+		if c.Unsigned {
+			c.Range.Min = 0
+		}
+	}
+	if c.Unsigned {
+		c.TypeName += " UNSIGNED"
+	}
 }
 
 func (c *Column) setSize(sizes []int) error {

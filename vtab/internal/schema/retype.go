@@ -1,0 +1,68 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/flatsift/flatsift/vtab/internal/value"
+)
+
+// applyTypes changes the declared columns that the option types names: each
+// takes the new type and the new clauses, and keeps its other constraints. The
+// option is then removed, as the columns say it all. With no declared columns
+// it is left for inference.
+func (s *Schema) applyTypes() error {
+	if len(s.Columns) == 0 || !s.Settings.Has("types") {
+		return nil
+	}
+	p, err := newParser(s.Types)
+	if err != nil {
+		return fmt.Errorf("types: %w", err)
+	}
+	// These may be shared with the schema that s was copied from.
+	s.Columns = slices.Clone(s.Columns)
+	s.Checks = slices.Clone(s.Checks)
+	s.Keys = slices.Clone(s.Keys)
+	for _, item := range p.unwrapped().items() {
+		if item.done() {
+			continue // after a trailing comma
+		}
+		if err := s.retype(item); err != nil {
+			return fmt.Errorf("types: %w", err)
+		}
+	}
+	delete(s.Settings, "types")
+	s.Types = ""
+	return nil
+}
+
+// retype reads one item of the option types.
+func (s *Schema) retype(p *parser) error {
+	name := p.next().text
+	column := s.Index(name)
+	if column < 0 {
+		return fmt.Errorf("there is no column %q; did you mean %s?", name, s.Nearest(name))
+	}
+	c := &s.Columns[column]
+	declared := c.Default
+	c.Default = nil
+	err := s.parseColumn(p, column)
+	if err == nil && c.Default == nil && declared != nil {
+		err = c.setDefault(declared.written)
+	}
+	if err != nil {
+		return fmt.Errorf("column %q: %w", name, err)
+	}
+	return nil
+}
+
+// keepSpelling carries a FORMAT or a UNIT over from the column's former type,
+// if it suits the new one.
+func (c *Column) keepSpelling(former value.Type) {
+	if c.Class == former.Class {
+		c.Format = former.Format
+	}
+	if c.Class.IsNumber() {
+		c.Unit, c.AnyUnit = former.Unit, former.AnyUnit
+	}
+}
