@@ -22,6 +22,9 @@ type Form struct {
 	Mark     value.Mark
 	Order    value.Order
 	Encoding string // what the text was decoded from, or "" for UTF-8
+	// Units holds, by column, the currency that the sample showed, or "" if it
+	// showed none. While it is nil, a MONEY column without a UNIT takes any.
+	Units []string
 }
 
 // Layout is a table's columns laid over one file. It is not changed once it is
@@ -34,6 +37,9 @@ type Layout struct {
 	Parsers     []value.Parser // by column
 	Reads       [][]int        // by check: the columns that it mentions
 	Typed       bool           // some field has a type other than text
+	// ValueLikeNulls holds, by column, the words for NULL that its type would
+	// take for values, such as -999.
+	ValueLikeNulls [][]string
 
 	takers   [][]int // by field: the columns that take it
 	mustEnd  bool    // a record that ends in the trailing delimiter has all its fields before it
@@ -65,7 +71,8 @@ func NewLayout(s *schema.Schema, form Form) (*Layout, error) {
 			}
 			l.Source[i] = Absent
 		}
-		l.Parsers = append(l.Parsers, value.Parser{Type: c.Type, Mark: form.Mark, Order: form.Order, RejectZeros: s.RejectZeros && !c.Zerofill})
+		l.Parsers = append(l.Parsers, l.parserOf(i))
+		l.ValueLikeNulls = append(l.ValueLikeNulls, valuesAmong(slices.Concat(s.Nulls, c.NullIf), l.Parsers[i]))
 		if field := l.Source[i]; field != Absent {
 			l.takers[field] = append(l.takers[field], i)
 			l.Typed = l.Typed || c.Class != value.Text
@@ -79,6 +86,27 @@ func NewLayout(s *schema.Schema, form Form) (*Layout, error) {
 	}
 	l.countFields()
 	return l, nil
+}
+
+func (l *Layout) parserOf(column int) value.Parser {
+	c := &l.Schema.Columns[column]
+	parser := value.Parser{Type: c.Type, Mark: l.Mark, Order: l.Order, RejectZeros: l.Schema.RejectZeros && !c.Zerofill, CompactDates: true}
+	if c.Class == value.Money && c.Unit == "" && !c.AnyUnit && column < len(l.Units) {
+		parser.Unit = l.Units[column]
+		parser.NoCurrency = parser.Unit == ""
+	}
+	return parser
+}
+
+// valuesAmong keeps the words that a parser accepts.
+func valuesAmong(words []string, parser value.Parser) []string {
+	return slices.DeleteFunc(words, func(word string) bool { return word == "" || !accepts(parser, []byte(word)) })
+}
+
+func accepts(parser value.Parser, text []byte) bool {
+	var arena []byte
+	_, fault := parser.Parse(text, &arena)
+	return fault == value.OK
 }
 
 func (l *Layout) countFields() {
@@ -119,6 +147,8 @@ func (l *Layout) Alike(other *Layout) bool {
 	sameDialect := func(a, b *split.Dialect) bool {
 		return a.Delimiter == b.Delimiter && a.Quote == b.Quote && a.Escape == b.Escape
 	}
+	sameUnit := func(a, b value.Parser) bool { return a.Unit == b.Unit && a.NoCurrency == b.NoCurrency }
 	return slices.EqualFunc(l.Dialects, other.Dialects, sameDialect) && slices.Equal(l.Source, other.Source) &&
-		l.Most == other.Most && l.Width == other.Width && l.Mark == other.Mark && l.Order == other.Order
+		l.Most == other.Most && l.Width == other.Width && l.Mark == other.Mark && l.Order == other.Order &&
+		slices.EqualFunc(l.Parsers, other.Parsers, sameUnit)
 }

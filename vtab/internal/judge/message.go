@@ -3,14 +3,12 @@ package judge
 import (
 	"bytes"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 	"unsafe"
 
 	"github.com/flatsift/flatsift/vtab/internal/cell"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/split"
-	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
 // AppendError appends a bad row's _error.
@@ -126,65 +124,8 @@ func (r *Reader) appendValue(out []byte, row *Row, p Problem) []byte {
 		out = appendInt(append(out, " has "...), utf8.RuneCount(text))
 		return append(append(out, " characters, too many for "...), c.TypeName...)
 	}
-	return r.appendFault(out, c, p.fault, text)
+	return appendFault(out, c, r.Parsers[p.Column], p.fault, text)
 }
-
-func (r *Reader) appendFault(out []byte, c *schema.Column, fault value.Fault, text []byte) []byte {
-	switch fault {
-	case value.OutOfRange:
-		return append(append(out, " does not fit "...), c.TypeName...)
-	case value.Inexact:
-		if c.Class == value.Date {
-			return append(out, " has a time of day, which a DATE would lose (declare DATETIME)"...)
-		}
-		return append(out, " has more digits than a double keeps (declare INTEGER or TEXT)"...)
-	case value.LeadingZero:
-		return append(out, " has a leading zero (declare TEXT, or set leading_zeros = accept)"...)
-	case value.UnsettledMark:
-		return append(out, " has two readings (set decimal = '.' or decimal = ',')"...)
-	case value.ContraryMark:
-		if r.Mark == value.Comma {
-			return append(out, " is not a number with a decimal comma (see the decimal option)"...)
-		}
-		return append(out, " is not a number with a decimal point (see the decimal option)"...)
-	case value.UnsettledOrder:
-		return append(out, " could be day first or month first (set date_order = dmy or mdy, or give a FORMAT)"...)
-	case value.ContraryOrder:
-		if r.Order == value.DayFirst {
-			return append(out, " is not a date with the day first (see date_order and FORMAT)"...)
-		}
-		return append(out, " is not a date with the month first (see date_order and FORMAT)"...)
-	case value.ShortYear:
-		return append(out, " has a two-digit year (give a FORMAT, as in '%d/%m/%y')"...)
-	default:
-		return appendMisfit(out, c, text)
-	}
-}
-
-func appendMisfit(out []byte, c *schema.Column, text []byte) []byte {
-	out = append(out, " is not a"...)
-	if strings.IndexByte("AEIOU", c.TypeName[0]) >= 0 {
-		out = append(out, 'n')
-	}
-	out = append(append(out, ' '), c.TypeName...)
-	if c.Format != nil {
-		return append(append(append(out, " of FORMAT '"...), c.Format.Layout...), '\'')
-	}
-	if c.Class.IsTemporal() && !isISODate(text) && bytes.ContainsAny(text, "0123456789") {
-		return append(out, " (another spelling needs a FORMAT)"...)
-	}
-	if _, fault := value.SpellingOf(text, value.EitherMark); c.Class == value.Integer && fault != value.Malformed {
-		return append(out, " (declare REAL)"...)
-	}
-	if c.Class == value.Real || c.Class == value.Decimal {
-		if sign, ok := value.CurrencySign(text); ok && len(sign) > 0 {
-			return append(out, " (declare MONEY)"...)
-		}
-	}
-	return out
-}
-
-func isISODate(text []byte) bool { return len(text) >= 10 && text[4] == '-' && text[7] == '-' }
 
 // appendExcerpt appends the start of text in quotes, with anything unprintable escaped.
 func appendExcerpt(out, text []byte) []byte {

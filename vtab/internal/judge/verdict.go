@@ -107,7 +107,7 @@ func (r *Reader) Value(d *split.Dialect, column int, raw []byte, arena *[]byte) 
 	switch {
 	case empty && c.Default != nil:
 		return c.Default.Value, None, value.OK
-	case empty || !quoted && r.IsNull(text):
+	case empty || !quoted && r.IsNull(text) || isAmong(text, c.NullIf):
 		if c.NotNull {
 			return cell.Value{}, MissingValue, value.OK
 		}
@@ -126,8 +126,10 @@ func (r *Reader) Value(d *split.Dialect, column int, raw []byte, arena *[]byte) 
 }
 
 // IsNull reports whether text is one of the words for NULL.
-func (l *Layout) IsNull(text []byte) bool {
-	return slices.ContainsFunc(l.Schema.Nulls, func(word string) bool { return word == string(text) })
+func (l *Layout) IsNull(text []byte) bool { return isAmong(text, l.Schema.Nulls) }
+
+func isAmong(text []byte, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return word == string(text) })
 }
 
 var replacement = []byte(string(utf8.RuneError))

@@ -19,10 +19,7 @@ func (w *worker) checkColumns() {
 	r.Clean = true // the fast path takes no other record
 	c := &f.column
 	c.Data, c.Refs, c.Block = b.Data[:len(b.Data)+slack], f.refs, &b.Block
-	c.Quote, c.Trim, c.Reserved = f.dialect.Quote, f.dialect.Trim, 0
-	for _, word := range r.Schema.Nulls {
-		c.Reserved |= 1 << min(len(word), 63)
-	}
+	c.Quote, c.Trim = f.dialect.Quote, f.dialect.Trim
 	for column := range r.Source {
 		w.checkColumn(column)
 	}
@@ -37,17 +34,17 @@ func (w *worker) checkColumn(column int) {
 	f, b, r := &w.fast, w.batch, &w.reader
 	c, declared, field := &f.column, &r.Schema.Columns[column], r.Source[column]
 	if c.Out = &b.Columns[schema.Hidden+column]; len(c.Out.Kinds) == 0 {
-		if c.Out = nil; declared.Class == value.Text && declared.Size == 0 && !declared.NotNull {
+		c.Out = nil
+		if declared.Class == value.Text && declared.Size == 0 && declared.Syntax == value.AnyText && !declared.NotNull {
 			return
 		}
 	}
 	left := f.refs
 	if field != judge.Absent {
 		c.Separators, c.EmptyIsNull = f.separators(field), declared.Default == nil && !declared.NotNull
-		if !w.nullIsValue(column) {
-			r.Parsers[column].Sweep(c)
-			left = c.Left
-		}
+		c.Nulls = r.ValueLikeNulls[column]
+		r.Parsers[column].Sweep(c)
+		left = c.Left
 	}
 	for _, ref := range left {
 		var raw []byte
@@ -66,16 +63,6 @@ func (w *worker) checkColumn(column int) {
 func (w *worker) field(ref value.Ref, field int) []byte {
 	separators := w.fast.separators(field)[ref.Separator:]
 	return w.batch.Data[separators[0]+1 : separators[1]]
-}
-
-// nullIsValue reports whether a word for NULL, such as -999, is one that a sweep
-// of a typed column would take for a value.
-func (w *worker) nullIsValue(column int) bool {
-	parser := &w.reader.Parsers[column]
-	return parser.Class != value.Text && slices.ContainsFunc(w.reader.Schema.Nulls, func(word string) bool {
-		_, fault := parser.Parse([]byte(word), &w.fast.scratch)
-		return word != "" && fault == value.OK
-	})
 }
 
 // findMisshapen finds the records that have the right number of fields, but may

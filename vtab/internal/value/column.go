@@ -26,15 +26,15 @@ type Column struct {
 	Quote       byte     // 0 if there is no quoting
 	Trim        bool     // spaces around a field are not part of it
 	EmptyIsNull bool     // an empty field needs no more than the NULL that Out starts with
-	// Reserved has bit n set if a text of n bytes could be a word for NULL; the
-	// top bit stands for all greater lengths.
-	Reserved uint64
+	// Nulls holds the words for NULL that would pass for values, such as -999.
+	// Sweep leaves them.
+	Nulls []string
 
 	Block *cell.Block
 	Out   *cell.Vector // nil to check the fields without keeping their values
 	Left  []Ref        // the records that Sweep leaves to Parse
 
-	padded struct { // room for sweepPadded
+	inner struct { // room for sweepInner
 		refs, origins, left []Ref
 		separators          []uint32
 	}

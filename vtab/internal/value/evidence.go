@@ -8,8 +8,9 @@ func ShownMark(text []byte) Mark {
 	if bytes.IndexByte(text, '.') < 0 && bytes.IndexByte(text, ',') < 0 {
 		return EitherMark
 	}
-	if !isDigit(text[0]) || !isDigit(text[len(text)-1]) {
-		text, _, _, _ = cutCurrency(text)
+	text, _ = trimUnit(text, "%")
+	if len(text) > 0 && (!isDigit(text[0]) || !isDigit(text[len(text)-1])) {
+		text, _, _, _ = cutCurrency(text, "")
 	}
 	var scratch [32]byte
 	var n numeral
@@ -44,14 +45,14 @@ func ShownOrder(text []byte) Order {
 // CurrencySign returns the symbol of an amount such as -$5. It reports false if
 // text is no amount, or names its currency in letters, as codes like EUR10 do.
 func CurrencySign(text []byte) (sign []byte, ok bool) {
-	_, sign, _, ok = cutCurrency(text)
+	_, sign, _, ok = cutCurrency(text, "")
 	return sign, ok && (len(sign) == 0 || isCurrencySign(sign))
 }
 
 // Spelling is what a number shows of itself beyond its value.
 type Spelling struct {
 	Whole  bool // it has no mark and no exponent
-	Padded bool // it has a leading zero
+	Padded bool // it has a leading zero, or the plus of a telephone number
 	Digits int  // significant ones, or 0 in exponent form
 }
 
@@ -60,7 +61,7 @@ func SpellingOf(text []byte, mark Mark) (Spelling, Fault) {
 	var scratch [32]byte
 	var n numeral
 	fault := mark.read(&n, text, scratch[:0])
-	s := Spelling{Whole: !n.fractional && !n.scientific, Padded: n.padded}
+	s := Spelling{Whole: !n.fractional && !n.scientific, Padded: n.padded || isPhoneNumber(text)}
 	if !n.scientific {
 		s.Digits = len(n.digits)
 	}

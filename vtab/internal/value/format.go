@@ -2,7 +2,6 @@ package value
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 )
@@ -13,6 +12,9 @@ type Format struct {
 	Layout string
 	steps  []step
 	shape  *shape // set if the layout is a date of fixed width
+
+	hasFraction bool // it has %f; if not, %S takes a fraction after a point
+	isEpoch     bool // it has %s
 }
 
 // step is a conversion such as %d, or a literal byte.
@@ -45,18 +47,12 @@ func NewFormat(layout string, class Class) (*Format, error) {
 		}
 		f.steps = append(f.steps, step{verb: plain[i], least: 1})
 	}
+	f.readSQLiteSeconds()
 	f.requireFullWidth()
-	has := func(set string) bool {
-		return slices.ContainsFunc(f.steps, func(s step) bool { return strings.IndexByte(set, s.verb) >= 0 })
+	if err := f.check(class); err != nil {
+		return nil, fmt.Errorf("FORMAT %q: %w", layout, err)
 	}
-	switch {
-	case class == Time && (!has("HI") || has("Yymbdjs")):
-		return nil, fmt.Errorf("FORMAT %q: a TIME needs an hour, as in %%H:%%M, and no date", layout)
-	case class != Time && !has("s") && (!has("Yy") || !has("mbj")):
-		return nil, fmt.Errorf("FORMAT %q: a date needs a year and a month, as in %%d/%%m/%%Y", layout)
-	case has("I") != has("p"):
-		return nil, fmt.Errorf("FORMAT %q: %%I and %%p go together", layout)
-	}
+	f.hasFraction, f.isEpoch = f.has("f"), f.has("s")
 	if class == Date {
 		f.shape = shapeOf(f.steps)
 	}
@@ -77,6 +73,9 @@ func (f *Format) requireFullWidth() {
 func (f *Format) read(r *reader, m *moment) Fault {
 	yearDay, weekday, afternoon, twelveHours := -1, time.Weekday(-1), false, false
 	for i, s := range f.steps {
+		if r.failed {
+			return Malformed
+		}
 		switch s.verb {
 		case 0:
 			r.require(s.literal == ' ' && r.spaces() || r.skip(s.literal))
@@ -100,7 +99,7 @@ func (f *Format) read(r *reader, m *moment) Fault {
 			m.minute = r.number(2, 2)
 		case 'S':
 			m.second = r.number(2, 2)
-			if (i+1 == len(f.steps) || f.steps[i+1].literal != '.') && r.skip('.') {
+			if !f.hasFraction && (i+1 == len(f.steps) || f.steps[i+1].literal != '.') && r.skip('.') {
 				r.fraction(m)
 			}
 		case 'f':
@@ -112,6 +111,10 @@ func (f *Format) read(r *reader, m *moment) Fault {
 		case 's':
 			r.epoch(m)
 		}
+	}
+	if f.isEpoch {
+		// Seconds since 1970 are in UTC. An offset beside them only says where they were counted.
+		m.offset, m.zoned = 0, true
 	}
 	if twelveHours {
 		r.toDayHour(m, afternoon)

@@ -23,7 +23,12 @@ type moment struct {
 	hour, minute, second int
 	fraction             []byte // the digits after the second
 	offset               int    // minutes east of UTC
+	zoned                bool   // it had an offset, if only Z
 }
+
+// utcSuffix ends a time that had an offset. Unlike Z it sorts before the point of
+// a fraction, so that the texts are in the order of their times.
+const utcSuffix = "+00:00"
 
 var daysInMonth = [16]uint8{0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
 
@@ -34,7 +39,7 @@ func (p *Parser) parseMoment(text []byte, arena *[]byte) (cell.Value, Fault) {
 	if p.Format != nil {
 		fault = p.Format.read(&r, &m)
 	} else {
-		fault = r.usual(&m, p.Class, p.Order)
+		fault = r.usual(&m, p)
 	}
 	if fault != OK {
 		return cell.Value{}, fault
@@ -92,6 +97,9 @@ func (m *moment) appendISO(out []byte, class Class) []byte {
 	out = appendPair(append(out, ':'), m.second)
 	if len(m.fraction) > 0 {
 		out = append(append(out, '.'), m.fraction...)
+	}
+	if m.zoned {
+		out = append(out, utcSuffix...)
 	}
 	return out
 }

@@ -6,8 +6,9 @@ import (
 )
 
 // cutCurrency takes the currency, the sign and accounting parentheses off an
-// amount: -$5, $-5, ($5.00), 5- and -10,22 € all leave bare digits.
-func cutCurrency(text []byte) (digits, currency []byte, negative, ok bool) {
+// amount: -$5, $-5, ($5.00), 5- and -10,22 € all leave bare digits. The given
+// unit counts as a currency, beside those that are known.
+func cutCurrency(text []byte, unit string) (digits, currency []byte, negative, ok bool) {
 	start := bytes.IndexFunc(text, isDigitRune)
 	if start < 0 {
 		return nil, nil, false, false
@@ -37,7 +38,7 @@ func cutCurrency(text []byte) (digits, currency []byte, negative, ok bool) {
 	if currency = before; len(before) == 0 {
 		currency = after
 	}
-	ok = signs <= 1 && (len(before) == 0 || len(after) == 0) && (len(currency) == 0 || isCurrency(currency)) &&
+	ok = signs <= 1 && (len(before) == 0 || len(after) == 0) && (len(currency) == 0 || string(currency) == unit || isCurrency(currency)) &&
 		bytes.Count(text, []byte("(")) == bytes.Count(text, []byte(")"))
 	return text[start:end], currency, negative, ok
 }

@@ -27,11 +27,15 @@ const safeDigits = 15
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
 func (p *Parser) parseNumber(text []byte, arena *[]byte) (cell.Value, Fault) {
+	if p.RejectZeros && isPhoneNumber(text) {
+		return cell.Value{}, PhoneNumber
+	}
 	negative := false
-	if p.Class == Money {
-		var ok bool
-		if text, _, negative, ok = cutCurrency(text); !ok {
-			return cell.Value{}, Malformed
+	if p.Class == Money || p.AnyUnit || p.Unit != "" {
+		var fault Fault
+		text, negative, fault = p.cutUnit(text)
+		if fault != OK {
+			return cell.Value{}, fault
 		}
 	}
 	// Room for the digits, and for the spelling that strconv is given.
@@ -44,24 +48,66 @@ func (p *Parser) parseNumber(text []byte, arena *[]byte) (cell.Value, Fault) {
 	switch {
 	case n.padded && p.RejectZeros:
 		return cell.Value{}, LeadingZero
-	case p.Class == Integer && n.scientific:
-		// A spreadsheet writes 1.23457E+11 for a number whose digits it has dropped.
-		return cell.Value{}, Malformed
+	case n.negative && p.Unsigned:
+		return cell.Value{}, OutOfRange
 	case p.Class == Integer:
-		return n.integer()
+		return p.integerOf(&n)
 	case p.Class == Real:
 		return n.real(!n.fractional && !n.scientific)
 	case p.Size > 0 && (n.wholeDigits() > p.Size-p.Scale || -n.exponent > p.Scale):
 		return cell.Value{}, OutOfRange
-	}
-	v, fault := n.real(true)
-	if fault == OK && n.exponent >= 0 {
-		// NUMERIC affinity holds a whole number as an integer.
+	case !p.givesReals():
+		// Past 64 bits, only a real can hold a whole number.
 		if whole, fault := n.integer(); fault == OK {
 			return whole, OK
 		}
 	}
+	return n.real(true)
+}
+
+// integerOf gives the value of a number in an Integer column.
+func (p *Parser) integerOf(n *numeral) (cell.Value, Fault) {
+	if n.scientific && (!p.Fractions || n.isDoubtfulPower()) {
+		return cell.Value{}, Malformed
+	}
+	if p.Fractions && n.exponent < 0 {
+		v, fault := n.real(n.wholeDigits() >= safeDigits)
+		if fault == OK && p.Range != nil && (v.Real() < float64(p.Range.Min) || v.Real() > float64(p.Range.Max)) {
+			return cell.Value{}, OutOfRange
+		}
+		return v, fault
+	}
+	v, fault := n.integer()
+	if fault == OK && p.Range != nil && !p.Range.holds(v.Int()) {
+		return cell.Value{}, OutOfRange
+	}
 	return v, fault
+}
+
+func (r *Range) holds(n int64) bool { return r.Min <= n && n <= r.Max }
+
+// isDoubtfulPower reports whether a number in exponent form, among whole ones,
+// is likely to be something else: a code such as 12E3, or the 1.23457E+11 that a
+// spreadsheet writes for twelve digits or more, of which it has dropped the rest.
+func (n *numeral) isDoubtfulPower() bool {
+	return !n.fractional && !n.signedExponent || n.wholeDigits() >= 12
+}
+
+// isPhoneNumber reports whether text is a plus and the 8 to 15 digits of an
+// international number, with or without spaces.
+func isPhoneNumber(text []byte) bool {
+	if len(text) == 0 || text[0] != '+' {
+		return false
+	}
+	digits := 0
+	for _, c := range text[1:] {
+		if isDigit(c) {
+			digits++
+		} else if c != ' ' {
+			return false
+		}
+	}
+	return 8 <= digits && digits <= 15
 }
 
 // read takes text apart into n, unless the mark leaves two readings or none.

@@ -11,6 +11,8 @@ type numeral struct {
 	padded     bool // it began with a needless zero
 	fractional bool // it had a decimal mark
 	scientific bool // it had an exponent
+
+	signedExponent bool
 }
 
 // maxExponent is far outside any double, and keeps the arithmetic in range.
@@ -80,6 +82,7 @@ func (n *numeral) readExponent(text []byte) bool {
 	if toLower(text[0]) != 'e' {
 		return false
 	}
+	n.signedExponent = len(text) > 1 && !isDigit(text[1])
 	text, negative := cutSign(text[1:])
 	if len(text) == 0 || countDigits(text) != len(text) {
 		return false

@@ -11,10 +11,14 @@ type reader struct {
 }
 
 // usual reads the spellings that need no FORMAT.
-func (r *reader) usual(m *moment, class Class, order Order) Fault {
+func (r *reader) usual(m *moment, p *Parser) Fault {
 	fault := OK
-	if class != Time {
-		fault = r.date(m, order)
+	if p.Class != Time {
+		if p.CompactDates && countDigits(r.text) == compactWidth {
+			m.year, m.month, m.day = r.number(4, 4), r.number(2, 2), r.number(2, 2)
+		} else {
+			fault = r.date(m, p.Order)
+		}
 		if r.done() {
 			return fault
 		}
@@ -130,6 +134,7 @@ func (r *reader) toDayHour(m *moment, afternoon bool) {
 }
 
 func (r *reader) zone(m *moment) {
+	m.zoned = true
 	if r.word("z") || r.word("utc") || r.word("gmt") {
 		return
 	}

@@ -12,18 +12,32 @@ import (
 // each the value that Parse would. It finds no faults: what it does not take it
 // puts in c.Left.
 func (p *Parser) Sweep(c *Column) {
-	if p.sweep(c); c.Trim && len(c.Left) > 0 {
-		p.sweepPadded(c)
+	if p.Syntax == JSON { // its quotes must be undoubled first
+		c.Left = append(c.Left[:0], c.Refs...)
+		return
+	}
+	p.sweepChecked(c)
+	if len(c.Left) > 0 && (c.Trim || p.Unit != "") {
+		p.sweepInner(c)
+	}
+	if len(c.Nulls) > 0 {
+		c.takeBackNulls()
 	}
 }
 
-// sweepPadded sweeps the fields of c.Left that have spaces around them again, without those.
-func (p *Parser) sweepPadded(c *Column) {
-	room := &c.padded
+// sweepInner sweeps the fields of c.Left that have spaces or a unit around them again, without those.
+func (p *Parser) sweepInner(c *Column) {
+	room := &c.inner
 	room.refs, room.separators, room.origins = room.refs[:0], room.separators[:0], room.origins[:0]
 	c.Left = slices.DeleteFunc(c.Left, func(r Ref) bool {
 		first, last := int(c.Separators[r.Separator]+1), int(c.Separators[r.Separator+1])
-		start, end := split.Trim(c.Data, first, last)
+		start, end := first, last
+		if c.Trim {
+			start, end = split.Trim(c.Data, first, last)
+		}
+		if p.Unit != "" && p.Class.IsNumber() {
+			start, end = c.withoutUnit(start, end, p.Unit)
+		}
 		if start == end || end-start == last-first || c.Data[start] == c.Quote {
 			return false
 		}
@@ -36,11 +50,26 @@ func (p *Parser) sweepPadded(c *Column) {
 	}
 	trimmed := *c
 	trimmed.Refs, trimmed.Separators, trimmed.Left = room.refs, room.separators, room.left
-	p.sweep(&trimmed)
+	p.sweepChecked(&trimmed)
 	room.left = trimmed.Left
 	for _, r := range room.left {
 		c.Left = append(c.Left, room.origins[r.Separator/2])
 	}
+}
+
+// withoutUnit returns the bounds of the number in a field that has the unit at
+// one end, and else the bounds that it was given.
+func (c *Column) withoutUnit(start, end int, unit string) (from, to int) {
+	text := c.Data[start:end]
+	if len(text) > 2 && text[0] == c.Quote && c.Quote != 0 {
+		text = text[1 : len(text)-1]
+	}
+	number, found := trimUnit(text, unit)
+	if !found || len(number) == 0 {
+		return start, end
+	}
+	from = cap(c.Data) - cap(number) // number is a part of Data
+	return from, from + len(number)
 }
 
 func (p *Parser) sweep(c *Column) {
@@ -50,6 +79,9 @@ func (p *Parser) sweep(c *Column) {
 	case p.Class == Integer:
 		sweepIntegers(c, p.RejectZeros)
 		sweepLongIntegers(c)
+		if p.Fractions && len(c.Left) > 0 {
+			p.sweepFractions(c)
+		}
 	case p.Class.IsNumber():
 		p.sweepDecimals(c)
 	case p.Class == Boolean:
@@ -67,7 +99,7 @@ func (p *Parser) sweep(c *Column) {
 
 func (p *Parser) sweepText(c *Column) {
 	f, out := c.begin()
-	limit, reserved := uint(p.Size), c.Reserved
+	limit := uint(p.Size)
 	if limit == 0 {
 		limit = ^uint(0)
 	}
@@ -75,7 +107,7 @@ func (p *Parser) sweepText(c *Column) {
 		start, end := f.bounds(r)
 		length := end - start
 		switch {
-		case uint(length-1) >= limit || f.at(start) == ' ' || f.at(end-1) == ' ' || reserved != 0 && reserved>>min(uint(length), 63)&1 != 0:
+		case uint(length-1) >= limit || f.at(start) == ' ' || f.at(end-1) == ' ':
 			c.leave(r)
 		case !out.wanted():
 		case int(f.at(end)) == f.quote && bytes.IndexByte(c.Data[start:end], c.Quote) >= 0:

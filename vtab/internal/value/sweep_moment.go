@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	dateWidth  = len("2024-01-31")
-	clockWidth = len("13:05:00")
+	dateWidth    = len("2024-01-31")
+	compactWidth = len("20240131")
+	clockWidth   = len("13:05:00")
 )
 
 // shape is a date of eight to ten bytes, with each part in a fixed place.
@@ -20,7 +21,10 @@ type shape struct {
 	iso              bool
 }
 
-var isoShape = shapeOf(dateSteps('Y', 'm', 'd', '-'))
+var (
+	isoShape     = shapeOf(dateSteps('Y', 'm', 'd', '-'))
+	compactShape = shapeOf([]step{{verb: 'Y'}, {verb: 'm'}, {verb: 'd'}})
+)
 
 func dateSteps(first, second, third, separator byte) []step {
 	return []step{{verb: first}, {literal: separator}, {verb: second}, {literal: separator}, {verb: third}}
@@ -80,6 +84,9 @@ func (p *Parser) usualShape(c *Column) *shape {
 	f, _ := c.begin()
 	for _, r := range c.Refs {
 		start, end := f.bounds(r)
+		if p.CompactDates && end-start == compactWidth && f.areDigits(start, end) {
+			return compactShape
+		}
 		if end-start != dateWidth {
 			continue
 		}
@@ -197,13 +204,25 @@ func sweepClocks(c *Column, dated bool) {
 		if !out.wanted() {
 			continue
 		}
-		for end -= z.width; end > seconds && (f.at(end-1) == '0' || f.at(end-1) == '.'); {
-			end--
+		digitsEnd := end - z.width
+		for digitsEnd > seconds && (f.at(digitsEnd-1) == '0' || f.at(digitsEnd-1) == '.') {
+			digitsEnd--
 		}
-		if gap == ' ' && z.offset == 0 {
+		switch {
+		case gap == ' ' && z.width == 0:
+			out.put(r, cell.Text, cell.InSource(start, digitsEnd-start))
+			continue
+		case gap == ' ' && string(c.Data[digitsEnd:end]) == utcSuffix:
 			out.put(r, cell.Text, cell.InSource(start, end-start))
-		} else if bits := c.Block.Keep(c.Data[start:end]); respell(c.Block.Bytes(bits), clock-start, z.offset) {
-			out.put(r, cell.Text, bits)
+			continue
+		}
+		at := len(c.Block.Arena)
+		c.Block.Arena = append(c.Block.Arena, c.Data[start:digitsEnd]...)
+		if z.width > 0 {
+			c.Block.Arena = append(c.Block.Arena, utcSuffix...)
+		}
+		if respell(c.Block.Arena[at:], clock-start, z.offset) {
+			out.put(r, cell.Text, c.Block.Since(at))
 		} else {
 			c.leave(r)
 		}

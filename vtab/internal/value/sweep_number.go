@@ -71,13 +71,14 @@ func sweepLongIntegers(c *Column) {
 type decimals struct {
 	mark        byte
 	rejectZeros bool
-	real        bool
+	real        bool // a whole number is a real too
+	rounds      bool // a number may have more digits than a double keeps
 	mostWhole   int
 	places      uint32 // has bit n set if a number may have n digits after the mark
 }
 
-func (p *Parser) sweepDecimals(c *Column) {
-	d := decimals{mark: '.', rejectZeros: p.RejectZeros, real: p.Class == Real, mostWhole: safeDigits, places: math.MaxUint32}
+func (p *Parser) decimals() decimals {
+	d := decimals{mark: '.', rejectZeros: p.RejectZeros, real: p.givesReals(), rounds: p.Class == Real, mostWhole: safeDigits, places: math.MaxUint32}
 	if p.Mark == Comma {
 		d.mark = ','
 	}
@@ -87,9 +88,21 @@ func (p *Parser) sweepDecimals(c *Column) {
 	if p.Mark == EitherMark {
 		d.places &^= 1 << 3 // it could be a group of thousands
 	}
-	if d.sweepShort(c); len(c.Left) > 0 {
+	return d
+}
+
+func (p *Parser) sweepDecimals(c *Column) {
+	d := p.decimals()
+	d.sweepShort(c)
+	if len(c.Left) > 0 {
 		d.sweepLong(c)
 	}
+}
+
+// sweepFractions takes from c.Left the numbers such as 3.5, in a column of integers.
+func (p *Parser) sweepFractions(c *Column) {
+	d := p.decimals()
+	d.sweepLong(c)
 }
 
 var wholePowers = [16]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
@@ -134,7 +147,7 @@ func (d *decimals) value(whole, fraction uint64, places, sign int) (cell.Kind, u
 func (d *decimals) sweepLong(c *Column) {
 	left := c.Left
 	f, out := c.begin()
-	rounds := d.real && d.mark == '.' // so strconv can read the text as it is
+	rounds := d.rounds && d.mark == '.' // so strconv can read the text as it is
 	c.Left = slices.DeleteFunc(left, func(r Ref) bool {
 		start, end := f.bounds(r)
 		text := c.Data[start:max(start, end)]

@@ -38,21 +38,6 @@ func (c Class) IsNumber() bool { return Integer <= c && c <= Money }
 // IsTemporal reports whether the class is a date, a time or both.
 func (c Class) IsTemporal() bool { return c >= Date }
 
-// Affinity returns the type under which SQLite keeps the class's values as they
-// are. Dates are TEXT: under the name DATE they would compare as numbers.
-func (c Class) Affinity() string {
-	switch c {
-	case Integer, Boolean:
-		return "INTEGER"
-	case Real:
-		return "REAL"
-	case Decimal, Money:
-		return "NUMERIC"
-	default:
-		return "TEXT"
-	}
-}
-
 // Type is what a column accepts.
 type Type struct {
 	Class  Class
@@ -71,26 +56,38 @@ type Type struct {
 // Range holds the least and the greatest value of an integer type.
 type Range struct{ Min, Max int64 }
 
-// Syntax is a form that text must have.
-type Syntax uint8
-
-// The forms of text.
-const (
-	AnyText Syntax = iota
-	UUID
-	JSON
-)
-
 // Affinity returns the type under which SQLite keeps the type's values as they
-// are. Dates are TEXT: under the name DATE they would compare as numbers.
-func (t Type) Affinity() string { return t.Class.Affinity() }
+// are. Dates are TEXT: under the name DATE they would compare as numbers. A
+// decimal is REAL: NUMERIC would turn 100.00 into an integer, which divides as one.
+func (t Type) Affinity() string {
+	switch {
+	case t.givesReals():
+		return "REAL"
+	case t.Class.IsNumber() || t.Class == Boolean:
+		return "INTEGER"
+	default:
+		return "TEXT"
+	}
+}
+
+// givesReals reports whether even a whole number is a real. A Decimal without a
+// Size has any scale.
+func (t *Type) givesReals() bool {
+	return t.Class == Real || t.Class == Money || t.Class == Decimal && (t.Size == 0 || t.Scale > 0)
+}
 
 // Parser reads one column of one file. It is safe for concurrent use.
 type Parser struct {
 	Type
 	Mark        Mark
 	Order       Order
-	RejectZeros bool // 007 is no number
+	RejectZeros bool // 007 is no number, and nor is +4915112345678
+	// NoCurrency makes Money that has no Unit refuse every currency. Without it,
+	// the unit is not known yet, and any is taken.
+	NoCurrency bool
+	// CompactDates takes 20240131 for a date. Detection leaves it off, since
+	// nothing but a declaration tells that from a number.
+	CompactDates bool
 }
 
 // Fault says why a text is not a value of its type.
@@ -109,6 +106,8 @@ const (
 	UnsettledOrder
 	ContraryOrder
 	ShortYear
+	OtherCurrency
+	PhoneNumber
 )
 
 // Parse reads text, which is not empty. The value borrows from text, or from
@@ -118,6 +117,9 @@ func (p *Parser) Parse(text []byte, arena *[]byte) (cell.Value, Fault) {
 	case p.Class == Text:
 		if p.Size > 0 && len(text) > p.Size && utf8.RuneCount(text) > p.Size {
 			return cell.Value{}, TooLong
+		}
+		if !p.Syntax.allows(text) {
+			return cell.Value{}, Malformed
 		}
 		return cell.OfText(text), OK
 	case p.Class == Boolean:

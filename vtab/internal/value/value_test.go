@@ -1,6 +1,7 @@
 package value
 
 import (
+	"bytes"
 	"fmt"
 	"math/big"
 	"math/rand/v2"
@@ -25,6 +26,10 @@ func show(v cell.Value) string {
 }
 
 func of(class Class) Parser { return Parser{Type: Type{Class: class}, Mark: Point} }
+
+const someUUID = "123e4567-E89B-12d3-a456-426614174000"
+
+func typed(t Type) Parser { return Parser{Type: t, Mark: Point} }
 
 func formatted(class Class, layout string) Parser {
 	format, err := NewFormat(layout, class)
@@ -56,10 +61,10 @@ var cases = []struct {
 			"9007199254740993": Inexact, "87,25": ContraryMark}},
 	{Parser{Type: Type{Class: Real}, Mark: Comma}, good{"1.234,5": "1234.5r", "1.250": "1250r", "0,5": "0.5r"}, bad{"87.25": ContraryMark}},
 	{Parser{Type: Type{Class: Real}, Mark: EitherMark}, good{"87,25": "87.25r", "87.25": "87.25r", "0.125": "0.125r"}, bad{"1.250": UnsettledMark, "1,250": UnsettledMark}},
-	{Parser{Type: Type{Class: Decimal, Size: 5, Scale: 2}}, good{"999.99": "999.99r", "1.500": "1.5r", "12.00": "12", "0001": "1"}, bad{"1000": OutOfRange, "1.234": OutOfRange}},
-	{of(Decimal), good{"1e2": "100"}, bad{"12345678901234567890.12": Inexact}},
+	{Parser{Type: Type{Class: Decimal, Size: 5, Scale: 2}}, good{"999.99": "999.99r", "1.500": "1.5r", "12.00": "12r", "0001": "1r"}, bad{"1000": OutOfRange, "1.234": OutOfRange}},
+	{of(Decimal), good{"1e2": "100r"}, bad{"12345678901234567890.12": Inexact}},
 	{of(Money),
-		good{"$5": "5", "-$76.50": "-76.5r", "$-1": "-1", "($85.25)": "-85.25r", "5-": "-5", "- $21.59": "-21.59r", "1,234.50 EUR": "1234.5r", "R$ 3": "3", "$.5": "0.5r", "Rs.5": "5"},
+		good{"$5": "5r", "-$76.50": "-76.5r", "$-1": "-1r", "($85.25)": "-85.25r", "5-": "-5r", "- $21.59": "-21.59r", "1,234.50 EUR": "1234.5r", "R$ 3": "3r", "$.5": "0.5r", "Rs.5": "5r"},
 		bad{"$": Malformed, "$5€": Malformed, "(5": Malformed, "(-5)": Malformed, "--5": Malformed, "5 CR": Malformed, "ABC5": Malformed, ")5(": Malformed}},
 	{of(Boolean), good{"TRUE": "1", "n": "0", "yEs": "1", "0": "0"}, bad{"2": Malformed, "maybe": Malformed, "truely": Malformed}},
 	{Parser{Type: Type{Class: Text, Size: 3}}, good{"äöü": "äöü"}, bad{"abcd": TooLong}},
@@ -71,17 +76,42 @@ var cases = []struct {
 	{Parser{Type: Type{Class: Date}, Order: DayFirst}, good{"01/02/2024": "2024-02-01"}, bad{"1/31/2024": ContraryOrder, "31/02/2024": Malformed}},
 	{Parser{Type: Type{Class: Date}, Order: MonthFirst}, good{"01/02/2024": "2024-01-02"}, bad{"31/01/2024": ContraryOrder}},
 	{of(DateTime),
-		good{"2024-01-31T23:30:00-02:00": "2024-02-01 01:30:00", "2024-01-31 10:00:00.120": "2024-01-31 10:00:00.12", "2024-01-31": "2024-01-31 00:00:00",
-			"1/31/2024 12:05 AM": "2024-01-31 00:05:00", "2024-01-31T10:00:00Z": "2024-01-31 10:00:00", "2024-01-31 10:00:00+05": "2024-01-31 05:00:00"},
+		good{"2024-01-31T23:30:00-02:00": "2024-02-01 01:30:00+00:00", "2024-01-31 10:00:00.120": "2024-01-31 10:00:00.12", "2024-01-31": "2024-01-31 00:00:00",
+			"1/31/2024 12:05 AM": "2024-01-31 00:05:00", "2024-01-31T10:00:00Z": "2024-01-31 10:00:00+00:00", "2024-01-31 10:00:00+05": "2024-01-31 05:00:00+00:00"},
 		bad{"2024-01-31 24:00:00": Malformed, "2024-01-31 10:00:60": Malformed, "2024-01-31 10:00:00 EST": Malformed, "2024-01-31 10:00:00.": Malformed}},
 	{of(Time), good{"1:05 pm": "13:05:00", "13:05:00.50": "13:05:00.5"}, bad{"13:05 PM": Malformed, "1305": Malformed}},
 	{formatted(Date, "%d/%m/%Y"), good{"2/11/2009": "2009-11-02"}, bad{"31/02/2009": Malformed, "2009-11-02": Malformed}},
 	{formatted(Date, "%Y%m%d"), good{"20241101": "2024-11-01"}, bad{"2024111": Malformed}},
 	{formatted(Date, "%d-%b-%y"), good{"09-Nov-68": "2068-11-09", "9-nov-69": "1969-11-09"}, nil},
 	{formatted(Date, "%Y-%j"), good{"2024-366": "2024-12-31"}, bad{"2023-366": Malformed}},
-	{formatted(DateTime, "%a %e %B %Y %r %z"), good{"Wed 31 January 2024 01:02:03 PM +0100": "2024-01-31 12:02:03"},
+	{formatted(DateTime, "%a %e %B %Y %r %z"), good{"Wed 31 January 2024 01:02:03 PM +0100": "2024-01-31 12:02:03+00:00"},
 		bad{"Tue 31 January 2024 01:02:03 PM +0100": Malformed}},
-	{formatted(DateTime, "%s"), good{"86400": "1970-01-02 00:00:00"}, bad{"1e3": Malformed}},
+	{formatted(DateTime, "%s"), good{"86400": "1970-01-02 00:00:00+00:00"}, bad{"1e3": Malformed}},
+	{formatted(DateTime, "%s %z"), good{"1700000000 +0100": "2023-11-14 22:13:20+00:00"}, nil},
+	{formatted(Time, "%H:%M:%f"), good{"10:20:30": "10:20:30", "10:20:30.250": "10:20:30.25"}, bad{"10:20:300": Malformed}},
+	{formatted(Time, "%H:%M:%S:%f"), good{"10:20:30:250": "10:20:30.25"}, bad{"10:20:30.5:250": Malformed}},
+	{Parser{Type: Type{Class: Date}, CompactDates: true}, good{"20240131": "2024-01-31", "2024-01-31": "2024-01-31"}, bad{"20240231": Malformed, "31012024": Malformed}},
+	{of(Date), nil, bad{"20240131": Malformed}},
+	{typed(Type{Class: Decimal, Size: 20}), good{"12.0": "12", "9007199254740993": "9007199254740993", "1e19": "1e+19r"}, bad{"1.5": OutOfRange}},
+	{typed(Type{Class: Integer, Fractions: true}),
+		good{"3.5": "3.5r", "3.0": "3", "9007199254740993": "9007199254740993", "1e+05": "100000", "1e-05": "1e-05r"},
+		bad{"12E3": Malformed, "1.23457E+11": Malformed, "9007199254740993.5": Inexact, "9223372036854775808": OutOfRange}},
+	{Parser{Type: Type{Class: Integer, Fractions: true}, Mark: EitherMark, RejectZeros: true},
+		good{"+5": "5", "4915112345678": "4915112345678"}, bad{"+4915112345678": PhoneNumber, "+49 151 123 456": PhoneNumber, "01.5": LeadingZero, "1.250": UnsettledMark}},
+	{typed(Type{Class: Integer, Range: &Range{-128, 255}}), good{"-128": "-128", "255": "255"}, bad{"-129": OutOfRange, "256": OutOfRange}},
+	{typed(Type{Class: Integer, Range: &Range{-128, 255}, Fractions: true, Unit: "%"}), good{"2.5%": "2.5r"}, bad{"255.5%": OutOfRange}},
+	{typed(Type{Class: Real, Unsigned: true}), good{"-0": "0r"}, bad{"-0.5": OutOfRange}},
+	{typed(Type{Class: Real, Unit: "%"}),
+		good{"45%": "45r", "45": "45r", "-7.5 %": "-7.5r", "%45": "45r", "-%4": "-4r", "%-4": "-4r", "4\u00a0%": "4r"},
+		bad{"%": Malformed, "%4%": Malformed, "-%-4": Malformed, "$4": Malformed, " %": Malformed}},
+	{typed(Type{Class: Integer, Unit: "m2"}), good{"45 m2": "45"}, bad{"45 m": Malformed}},
+	{typed(Type{Class: Money, Unit: "$"}), good{"$5": "5r", "($5)": "-5r", "5": "5r"}, bad{"¥500": OtherCurrency, "5 R$": OtherCurrency, "$5$": Malformed}},
+	{typed(Type{Class: Money, Unit: "€"}), good{"5 EUR": "5r"}, bad{"5 USD": OtherCurrency}},
+	{typed(Type{Class: Money, Unit: "AED"}), good{"(5 AED)": "-5r"}, nil},
+	{typed(Type{Class: Decimal, AnyUnit: true}), good{"$5": "5r", "¥500": "500r"}, bad{"5%": Malformed}},
+	{Parser{Type: Type{Class: Money}, NoCurrency: true}, good{"(5)": "-5r"}, bad{"$5": OtherCurrency}},
+	{typed(Type{Syntax: UUID}), good{someUUID: someUUID, "{" + someUUID + "}": "{" + someUUID + "}"}, bad{"abc": Malformed, someUUID[1:] + "0": Malformed, "g" + someUUID[1:]: Malformed}},
+	{typed(Type{Syntax: JSON}), good{`{"a":[1]}`: `{"a":[1]}`, "1": "1"}, bad{"{a:1}": Malformed}},
 }
 
 func TestParse(t *testing.T) {
@@ -99,8 +129,27 @@ func TestParse(t *testing.T) {
 	}
 }
 
+func TestFittingFormats(t *testing.T) {
+	for _, c := range []struct {
+		class       Class
+		texts, want string
+	}{
+		{Date, "1/21/19", "%m/%d/%y"},
+		{Date, "2/3/19", "%d/%m/%y|%m/%d/%y|%y/%m/%d"},
+		{Date, "2/3/19|1/21/19", "%m/%d/%y"},
+		{DateTime, "31.12.99 1:05 PM", "%d.%m.%y %I:%M %p"},
+		{Time, "1305", "%H%M"},
+		{Date, "45/45/19", ""},
+	} {
+		if got := strings.Join(FittingFormats(c.class, bytes.Split([]byte(c.texts), []byte("|"))...), "|"); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.texts, got, c.want)
+		}
+	}
+}
+
 func TestFormatsThatCannotWork(t *testing.T) {
-	for _, layout := range []string{"dd/mm/yyyy", "%d/%m", "%Y-%m-%d %Q", "%Y-%m-%d %I:%M", "%Y-%m-%"} {
+	for _, layout := range []string{"dd/mm/yyyy", "%d/%m", "%Y-%m-%d %Q", "%Y-%m-%d %I:%M", "%Y-%m-%",
+		"%F %H:%m:%S", "%F %y", "%F %j", "%s %H", "%F %M", "%F %H:%S", "%F %H:%M.%f"} {
 		if _, err := NewFormat(layout, DateTime); err == nil {
 			t.Errorf("%q was accepted", layout)
 		}
@@ -127,11 +176,15 @@ func checkValue(t *testing.T, p Parser, text string) {
 		if p.Sweep(&c); len(c.Left) == 0 && (fault != OK || out != nil && show(block.Get(0, 0)) != show(want)) {
 			t.Fatalf("%+v %q: Sweep gives %s, Parse %s with fault %d", p, text, show(block.Get(0, 0)), show(want), fault)
 		}
+		if len(c.Left) > 1 || len(c.Left) == 1 && block.Get(0, 0).Kind != cell.Null {
+			t.Fatalf("%+v %q: Sweep leaves it twice, or with a value", p, text)
+		}
 	}
 	if p.Class.IsNumber() && p.Mark != Comma && fault == OK && plainNumber.MatchString(text) {
 		written, _ := new(big.Rat).SetString(text)
 		read, _ := new(big.Rat).SetString(strings.TrimSuffix(show(want), "r"))
-		if nearest, _ := written.Float64(); p.Class == Real && want.Real() != nearest || p.Class != Real && written.Cmp(read) != 0 {
+		rounds := p.Class == Real || p.Fractions && want.Kind == cell.Real
+		if nearest, _ := written.Float64(); rounds && want.Real() != nearest || !rounds && written.Cmp(read) != 0 {
 			t.Fatalf("%+v %q: changed to %s", p, text, show(want))
 		}
 	}
@@ -161,7 +214,8 @@ func TestSweepAgreesWithParse(t *testing.T) {
 			[]string{"true", "False", "NO", "y", "0", "yes"}[r.IntN(6)],
 			"92233720368547758" + digits(2), "-92233720368547758" + digits(2), "  " + digits(9) + " ", "0001-01-01 " + clock, "9999-12-31T" + clock,
 			digits(2) + "." + digits(20) + "e-" + digits(3), digits(17) + "E+" + digits(2),
-		}[r.IntN(19)])
+			digits(3) + "%", "-" + digits(3) + "." + digits(2) + " %", "$" + digits(4) + "." + digits(2), "$-" + digits(3), digits(3) + "€", "-" + digits(3), someUUID,
+		}[r.IntN(26)])
 		if len(text) > 0 && r.IntN(3) == 0 {
 			text[r.IntN(len(text))] = "\x00/:.-+ e9a\xb0\xff"[r.IntN(12)]
 		}
@@ -172,13 +226,18 @@ func TestSweepAgreesWithParse(t *testing.T) {
 }
 
 func TestSweepTakesCommonSpellings(t *testing.T) {
-	for class, texts := range map[Class][]string{
-		Integer:  {"1234567890123456789", "   42", "-7 "},
-		Real:     {"1.234560e-05", "1e+16", " 2.5"},
-		DateTime: {"2024-01-31T10:00:00+02:00", "2024-01-31 10:00:00.25-05", "2024-01-31 10:00:00", "2024-01-31 10:00:00Z", "2024-01-31 11:00:00Z"},
-		Text:     {" padded "},
+	for typ, texts := range map[Type][]string{
+		{Class: Real, Unit: "%"}:                                {"45%", "-7.5 %", "3"},
+		{Class: Money, Unit: "$"}:                               {"$5.00", " $12 "},
+		{Class: Integer, Fractions: true}:                       {"1", "3.5"},
+		{Class: Integer, Range: &Range{0, 255}, Unsigned: true}: {"0", "255"},
+		{Syntax: UUID}:                                          {someUUID},
+		{Class: Integer}:                                        {"1234567890123456789", "   42", "-7 "},
+		{Class: Real}:                                           {"1.234560e-05", "1e+16", " 2.5"},
+		{Class: DateTime}:                                       {"2024-01-31T10:00:00+02:00", "2024-01-31 10:00:00.25-05", "2024-01-31 10:00:00", "2024-01-31 10:00:00Z", "2024-01-31 11:00:00Z"},
+		{Class: Text}:                                           {" padded "},
 	} {
-		p, block := Parser{Type: Type{Class: class}}, &cell.Block{Columns: make([]cell.Vector, 1)}
+		p, block := Parser{Type: typ}, &cell.Block{Columns: make([]cell.Vector, 1)}
 		block.Source = []byte(strings.Join(texts, "\n") + strings.Repeat("\n", Slack))
 		block.Columns[0].Grow(len(texts))
 		c := Column{Data: block.Source, Separators: []uint32{^uint32(0)}, Trim: true, Block: block, Out: &block.Columns[0]}
