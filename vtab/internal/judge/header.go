@@ -140,5 +140,5 @@ func (r *Reader) RepeatsName(d *split.Dialect, field int, raw []byte, arena *[]b
 		raw = bytes.TrimPrefix(raw, byteOrderMark) // of a second file, joined on
 	}
 	text, _ := d.Text(raw, arena)
-	return string(split.TrimSpaces(text)) == r.Header[field]
+	return string(bytes.TrimSpace(text)) == r.Header[field]
 }

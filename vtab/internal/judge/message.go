@@ -57,6 +57,8 @@ func appendQuoteProblem(out []byte, row *Row, p Problem) []byte {
 		return append(out, " has text after its closing quote"...)
 	case p.cause == spanForbidden:
 		return append(out, " opens a quote that does not close on its line, and multiline = no"...)
+	case p.cause == spanHoldsRow:
+		return append(out, " opens a quote that does not close before the next good row"...)
 	case p.cause == spanOfRows:
 		return append(out, " opens a quote that closes after lines that look like rows (multiline = yes reads them as one field)"...)
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/flatsift/flatsift/vtab/internal/cell"
-	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/split"
 )
 
@@ -153,67 +152,10 @@ func sameRow(a, b *Row) bool {
 	})
 }
 
-// readAs judges a record whose first line is known, and follows its quotes
-// over later lines where the rules allow.
-func (r *Reader) readAs(row *Row) error {
-	d, record := row.Dialect, &row.Record
-	d.Split(record, r.Data, row.Start, row.End, r.reach(row.End))
-	if record.Status != split.Open {
-		r.judge(row)
-		return nil
-	}
-	problem := Problem{Kind: BadQuote, cause: spanForbidden, At: split.Field{Start: record.Fault, End: record.Fault + 1}}
-	if r.Schema.Multiline != schema.No {
-		limit := min(len(r.Data), row.Start+r.Schema.MaxRecord+1)
-		span := &r.spare
-		d.Split(span, r.Data, row.Start, row.End, r.reach(limit))
-		switch {
-		case span.Status == split.Open && len(r.Data)-row.Start <= r.Schema.MaxRecord && !r.Final && !r.Unclosed:
-			return ErrShort
-		case span.Status != split.Sound || span.Count < r.Least || span.End-row.Start > r.Schema.MaxRecord:
-			problem.cause = unclosed
-		case r.SpansRows(d, row.Next, span.End):
-			problem.cause = spanOfRows
-		default:
-			*record, *span = *span, *record
-			row.End, row.Next = d.LineEnd(r.Data, record.End)
-			row.Spans = true
-			r.judge(row)
-			return nil
-		}
-	}
-	row.misshapen(problem)
-	return nil
-}
-
+// reach bounds the fields of a record that spans lines. Without that, a file whose
+// every line closes one quote and opens another would take quadratic time.
 func (r *Reader) reach(limit int) split.Reach {
-	return split.Reach{Limit: limit, Fields: r.Most, Keep: 2*r.Most + maxSurplus}
-}
-
-// SpansRows reports whether the later lines of a quoted span, from start to end,
-// show it to be two stray quotes that have met: most are good rows by themselves.
-func (r *Reader) SpansRows(d *split.Dialect, start, end int) bool {
-	if r.Schema.Multiline != schema.Auto {
-		return false
-	}
-	if d.Terminators == nil && bytes.Count(r.Data[start:end], []byte(d.Delimiter)) < r.Least-1 {
-		return false
-	}
-	used, arena := r.used, len(r.arena)
-	row := r.newRow(d, start, end)
-	lines, good := 0, 0
-	for start < end {
-		lineEnd, next := d.LineEnd(r.Data, start)
-		if r.Skips(r.Data[start:lineEnd]) == NotSkipped {
-			lines++
-			if r.judgeSpan(row, start, lineEnd); row.Good() {
-				good++
-			}
-		}
-		start, r.arena = next, r.arena[:arena]
-	}
-	r.used = used
-	return 2*good > lines && (r.Typed || good >= 3)
+	return split.Reach{Limit: limit, Fields: r.Most + maxSurplus, Keep: 2*r.Most + maxSurplus}
 }
 
 // judgeSpan judges Data[start:end] as one record, whatever line ends it holds.

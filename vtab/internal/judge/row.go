@@ -93,6 +93,7 @@ const (
 	unclosed             // a quote
 	spanForbidden        // by multiline = no
 	spanOfRows           // two stray quotes have met
+	spanHoldsRow         // a span has the wrong number of fields, and a good row within it
 	twoDelimiters        // of the alternatives give good rows
 	twoRepairs           // give good rows
 	tooManyRepairs       // to try them all

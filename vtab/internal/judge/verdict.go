@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	fastutf8 "github.com/segmentio/asm/utf8"
@@ -135,9 +136,10 @@ func isAmong(text []byte, words []string) bool {
 var replacement = []byte(string(utf8.RuneError))
 
 // WellEncoded reports whether text came whole from the file's encoding. A
-// decoder writes U+FFFD for bytes that it cannot read.
+// decoder writes U+FFFD for bytes that it cannot read, but for those of UTF-16
+// and UTF-32, which write invalid UTF-8.
 func (l *Layout) WellEncoded(text []byte) bool {
-	if l.Encoding != "" {
+	if l.Encoding != "" && !strings.HasPrefix(l.Encoding, "utf-") {
 		return !bytes.Contains(text, replacement)
 	}
 	return fastutf8.Valid(text)

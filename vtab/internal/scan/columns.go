@@ -65,6 +65,10 @@ func (w *worker) field(ref value.Ref, field int) []byte {
 	return w.batch.Data[separators[0]+1 : separators[1]]
 }
 
+// beforeName holds the first bytes of all that a name is trimmed of: the spaces of
+// Unicode, and the byte-order mark.
+const beforeName = " \t\n\v\f\r\xc2\xe1\xe2\xe3\xef"
+
 // findMisshapen finds the records that have the right number of fields, but may
 // repeat the header or have text after their trailing delimiter.
 func (w *worker) findMisshapen() {
@@ -86,7 +90,10 @@ func (w *worker) findMisshapen() {
 	}
 	name, quote := r.Header[field], f.dialect.Quote
 	var begins [256]bool
-	begins[' '], begins["\ufeff"[0]], begins[f.dialect.Escape] = true, true, true
+	begins[f.dialect.Escape] = true
+	for _, c := range []byte(beforeName) {
+		begins[c] = true
+	}
 	for c := range begins {
 		begins[c] = begins[c] || name == "" || byte(c) == name[0]
 	}

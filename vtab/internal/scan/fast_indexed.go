@@ -127,11 +127,8 @@ func (w *worker) takes(at *place, count int, firstEnd uint32, lines int) bool {
 		at.state = isBad
 		return lines == 1 && !r.Mends() && (count > r.Most || count < r.Least)
 	}
-	if lines > 1 {
-		_, next := w.fast.dialect.LineEnd(r.Data, int(firstEnd))
-		if r.Schema.Multiline == schema.No || r.SpansRows(w.fast.dialect, next, int(at.end)) {
-			return false
-		}
+	if lines > 1 && (r.Schema.Multiline == schema.No || r.SpansRows(w.fast.dialect, int(at.start), int(at.end))) {
+		return false
 	}
 	return r.Clean || r.WellEncoded(record)
 }

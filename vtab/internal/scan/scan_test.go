@@ -24,6 +24,15 @@ var kinds = [][]string{
 	{"DATE", "2024-01-31", "2024-02-29", "31/01/2024", "2023-02-29", ""},
 	{"DATETIME", "2024-01-31 10:00:00", "2024-01-31T10:00:00.500Z", "noon"},
 	{"BOOLEAN", "true", "N", "0", "maybe"},
+	{"INTEGER OR REAL NULL IF ('NA', '-999')", "1", "3.5", "NA", `"NA"`, "-999", ` "-999" `, "2.0", "+4915112345678", "1e+05"},
+	{"TEXT NULL IF ('NA', 'a b')", "DE", "NA", `"NA"`, " NA", "a b", `" NA"`},
+	{"REAL UNIT '%' NULL IF ('0%')", "45%", "7.5 %", `"4%"`, `" 4 %"`, "-%3", "0%", "9", "%", `%"4"`, "$4"},
+	{"MONEY UNIT '$'", "$5.00", "$-1", "-$1", `"$1,250.00"`, "7", "€5", "($2)"},
+	{"TINYINT UNSIGNED", "0", "255", "256", "-1", " 300", `"-0"`},
+	{"UUID", "123e4567-e89b-12d3-a456-426614174000", `"123e4567-e89b-12d3-a456-426614174000"`, "abc"},
+	{"JSON", "1", `"{""a"":1}"`, `""""`, "{"},
+	{"TIMESTAMP", "2024-01-31 10:00:00+00:00", "2024-01-31 10:00:00.50+00:00", "2024-01-31T00:10:00+02:00", "2024-01-31 10:00:00", "20240131"},
+	{"DATE NULL IF ('99991231')", "20240131", "99991231", "2024-01-31", "20240231"},
 }
 
 // dirtyTable returns a random declaration, and a damaged file for it.
@@ -50,7 +59,7 @@ func dirtyTable(r *rand.Rand) (arguments []string, text string) {
 	var columns [][]string
 	var names []string
 	for i, count := 0, 1+r.IntN(5); i < count; i++ {
-		kind := kinds[pick(r, 0, 1, 1, r.IntN(len(kinds)))]
+		kind := kinds[pick(r, 0, 1, 1, r.IntN(len(kinds)), r.IntN(len(kinds)))]
 		clause := ""
 		switch n := r.IntN(6); {
 		case fixed:
@@ -225,6 +234,37 @@ func TestValuesThatBeginLikeTheirNameStayOnTheFastPath(t *testing.T) {
 	}
 	if p := b.places; len(p) != 3 || p[0].state != 0 || p[1].state != 0 || p[2].state != isWritten|isBad {
 		t.Errorf("only the repeated header needs the plain reader, but the rows are %+v", p)
+	}
+}
+
+func TestRepeatedHeaderWithOtherSpaces(t *testing.T) {
+	for _, header := range []string{"id,name\t", "id,name\u00a0", "id,\u00a0name", "id\t,\"\tname\""} {
+		s := declare(t, "delimiter = ','", "id TEXT", "name TEXT")
+		text := header + "\n1,a\n" + header + "\n"
+		if got := read(text, s, Request{Keep: All}); got.tally.Bad != 1 || reference(text, s).tally.Bad != 1 {
+			t.Errorf("%q: %+v, %v", header, got.tally, got.err)
+		}
+	}
+}
+
+func TestSpans(t *testing.T) {
+	s := declare(t, "delimiter = ','", "header = no", "skip = 0", "a TEXT", "b TEXT", "n INTEGER")
+	for text, want := range map[string]string{
+		"x,\"Hello\nthanks, all\",7\n":       "NULL",
+		"x,\"stray,1\ny,inch\",7\n":          "'bad_quote NULL",
+		"x,\"one\ntwo\",6,extra\n":           "'too_many_fields",
+		"x,\"one\ntwo\"\n":                   "'too_few_fields",
+		"x,\"one\ny,good,2\ntwo\",6,extra\n": "'bad_quote NULL 'bad_value",
+	} {
+		for _, got := range []outcome{reference(text, s), read(text, s, Request{Keep: All, Columns: everyColumn(s)})} {
+			var kinds []string
+			for _, r := range got.rows {
+				kinds = append(kinds, r.values[schema.ErrorKind])
+			}
+			if strings.Join(kinds, " ") != want {
+				t.Errorf("%q: got %q, %v; want %s", text, kinds, got.err, want)
+			}
+		}
 	}
 }
 

@@ -3,15 +3,13 @@ package source
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
 // Encoding is how a source spells its characters.
@@ -33,16 +31,10 @@ var marked = []Encoding{
 func encodingOf(head []byte, name string) (Encoding, error) {
 	var e Encoding
 	if name != "" {
-		codec, err := ianaindex.IANA.Encoding(name)
-		// The web's list has names that IANA's lacks, such as cp1252, and its UTF-16 is that of Windows.
-		if codec == nil || strings.EqualFold(name, "utf-16") {
-			codec, err = htmlindex.Get(name)
-		}
-		if err != nil || codec == encoding.Replacement {
-			return e, fmt.Errorf("unknown encoding %q; names look like windows-1252, iso-8859-2, shift_jis or utf-16le", name)
-		}
-		if codec != unicode.UTF8 {
-			e = Encoding{Name: name, codec: codec}
+		var err error
+		e, err = encodingNamed(name)
+		if err != nil {
+			return e, err
 		}
 	}
 	for _, m := range marked {
@@ -57,9 +49,14 @@ func encodingOf(head []byte, name string) (Encoding, error) {
 	return e, nil
 }
 
+// decode turns the source's bytes into UTF-8. What cannot be read becomes invalid
+// UTF-8 in an encoding whose Name begins with utf-, and U+FFFD in any other.
 func (e Encoding) decode(r io.Reader) io.Reader {
 	if e.codec == nil {
 		return r
+	}
+	if strings.HasPrefix(e.Name, "utf-") {
+		return transform.NewReader(r, wideDecoder{e.codec.NewDecoder(), e.encode(replacement)})
 	}
 	return e.codec.NewDecoder().Reader(r)
 }

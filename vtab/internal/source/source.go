@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 // ErrStopped is the error of a read that was told to stop waiting.
@@ -46,13 +44,7 @@ func (f *Files) Expand(patterns []string) ([]string, error) {
 		if !strings.ContainsAny(pattern, "*?[{") {
 			return nil, named(pattern, err)
 		}
-		var matches []string
-		options := []doublestar.GlobOption{doublestar.WithFilesOnly(), doublestar.WithFailOnIOErrors(), doublestar.WithNoHidden(), doublestar.WithNoFollow()}
-		if f.FS == nil {
-			matches, err = doublestar.FilepathGlob(pattern, options...)
-		} else {
-			matches, err = doublestar.Glob(f.FS, pattern, options...)
-		}
+		matches, err := f.glob(pattern)
 		if err == nil && len(matches) == 0 {
 			err = errors.New("no file matches")
 		}

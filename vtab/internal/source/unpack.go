@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zip"
 	"github.com/klauspost/compress/zstd"
 )
@@ -27,9 +26,7 @@ type archive struct {
 }
 
 var archives = []archive{
-	{"gzip", ".gz", []string{"\x1f\x8b"}, func(_ *Stream, packed *bufio.Reader, _ io.Reader) (io.Reader, error) {
-		return gzip.NewReader(bufio.NewReaderSize(packed, 64<<10))
-	}},
+	{"gzip", ".gz", []string{"\x1f\x8b"}, openGzip},
 	{"zstd", ".zst", []string{"\x28\xb5\x2f\xfd", "\x50\x2a\x4d\x18"}, func(s *Stream, packed *bufio.Reader, _ io.Reader) (io.Reader, error) {
 		d, err := zstd.NewReader(packed, zstd.WithDecoderMaxWindow(maxWindow), zstd.WithDecoderConcurrency(1))
 		if err == nil {
@@ -142,6 +139,9 @@ func (s *Stream) unzip(_ *bufio.Reader, stored io.Reader) (io.Reader, error) {
 		return nil, refusal(fmt.Sprintf("holds %d files, and only a zip of one is read; unpack it and use a glob", len(files)))
 	}
 	content, err := files[0].Open()
+	if errors.Is(err, zip.ErrAlgorithm) {
+		return nil, refusal(fmt.Sprintf("is a zip file with compression method %d, and only deflate is read; unpack it first", files[0].Method))
+	}
 	if err == nil {
 		s.closers = append(s.closers, content.Close)
 	}
