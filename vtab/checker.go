@@ -32,7 +32,11 @@ func newChecker(s *schema.Schema) (*checker, error) {
 		reads, columns := s.Reads(check), []string{"NULL"}
 		for _, i := range reads {
 			column := &s.Columns[i]
-			columns = append(columns, fmt.Sprintf("CAST(? AS %s)%s AS %s", column.Affinity(), column.Collate(), schema.Name(column.Name)))
+			affinity := column.Affinity()
+			if affinity == "INTEGER" {
+				affinity = "NUMERIC" // it compares alike, and its cast leaves 3.5 uncut
+			}
+			columns = append(columns, fmt.Sprintf("CAST(? AS %s)%s AS %s", affinity, column.Collate(), schema.Name(column.Name)))
 		}
 		test, err := conn.Prepare(fmt.Sprintf("SELECT 1 FROM (SELECT %s) WHERE NOT (%s)", strings.Join(columns, ", "), check.Expression))
 		if err != nil {

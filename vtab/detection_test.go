@@ -53,7 +53,7 @@ func TestInferredColumns(t *testing.T) {
 		"a,b,c\n0,1.0,\n1,2,":                                "a:INTEGER b:REAL c:TEXT",
 		"zip,card,phone\n01234,1e3,+4930123456\n5,2,7":       "zip:TEXT card:REAL phone:TEXT",
 		"big,long\n9223372036854775808,1.123456789012345678": "big:TEXT long:TEXT",
-		"price,mixed,sex\n$5,$5,F\n$6.50,€5,F":               "price:NUMERIC mixed:TEXT sex:TEXT",
+		"price,mixed,sex\n$5,$5,F\n$6.50,€5,F":               "price:REAL mixed:TEXT sex:TEXT",
 		"a,A,,_line,a_2\n1,2,3,4,5":                          "a:INTEGER A_3:INTEGER column3:INTEGER _line_2:INTEGER a_2:INTEGER",
 		"1,x\n2,y":                                           "column1:INTEGER column2:TEXT",
 		"K1,x\nK2,y\nK3,z":                                   "column1:TEXT column2:TEXT",

@@ -46,5 +46,8 @@ func (g *gzipMembers) nextMember() error {
 	_ = g.packed.UnreadByte() // cannot fail after a ReadByte
 	err := g.member.Reset(g.packed)
 	g.member.Multistream(false)
+	if errors.Is(err, io.EOF) { // within the header
+		return io.ErrUnexpectedEOF
+	}
 	return err
 }
