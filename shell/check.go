@@ -21,8 +21,9 @@ type report struct {
 	Remedies []remedy   `json:"remedies"`
 	Notes    []string   `json:"notes,omitempty"`
 
-	tally vtab.Tally
-	clues clues
+	tally   vtab.Tally
+	clues   clues
+	misfits *vtab.Misfits
 }
 
 type skipped struct {
@@ -53,6 +54,7 @@ type example struct {
 
 const (
 	examplesKept   = 3
+	rowsStudied    = 1000 // of one problem, for what might help
 	longestExample = 2 << 10
 )
 
@@ -62,13 +64,22 @@ func (s *Shell) Check(files []string) error {
 	if err != nil {
 		return err
 	}
-	return s.busy(func() error { return s.withTable(d, s.report) })
+	return s.busy(func() error {
+		return s.withTable(d, func(table string, about *vtab.Description) error { return s.reportOn(table, d, about) })
+	})
 }
 
+// report reports on a table that already exists.
 func (s *Shell) report(table string, about *vtab.Description) error {
+	return s.reportOn(table, about.Declared, about)
+}
+
+// reportOn reports on a table that was made from the given definition.
+func (s *Shell) reportOn(table string, given vtab.Definition, about *vtab.Description) error {
 	r, err := s.survey(table, about)
-	if r.Notes = s.session.Notes(table); err == nil {
-		r.Remedies, err = s.remedies(r, about)
+	r.Notes = vtab.Sentences(s.session.Notes(table))
+	if err == nil {
+		r.Remedies, err = s.remedies(r, table, given, about)
 	}
 	switch {
 	case err != nil:
@@ -86,7 +97,7 @@ func (s *Shell) report(table string, about *vtab.Description) error {
 
 // survey reads the bad rows once, and groups them.
 func (s *Shell) survey(table string, about *vtab.Description) (*report, error) {
-	r := &report{Files: about.Files, Problems: []*problem{}}
+	r := &report{Files: about.Files, Problems: []*problem{}, misfits: about.Misfits()}
 	groups := map[[2]string]*problem{}
 	sql := "SELECT _error_kind, _error_column, _file, _line, _error, _raw, rowid FROM " + vtab.Name(table) + " WHERE _error IS NOT NULL"
 	tally, err := s.pass(sql, func(row []bridge.Value) error {
@@ -101,7 +112,11 @@ func (s *Shell) survey(table string, about *vtab.Description) (*report, error) {
 		if p.Count++; len(p.Examples) < examplesKept {
 			p.Examples = append(p.Examples, newExample(about, row[2].String(), row[3].Int(), row[4].String(), row[5].Bytes()))
 		}
-		r.clues.add(p, row[4].Bytes(), row[6].Int())
+		r.clues.count(row[6].Int())
+		if p.Count <= rowsStudied {
+			r.clues.read(row[4].Bytes())
+			r.misfits.Add(row[2].String(), row[5].Bytes())
+		}
 		return nil
 	})
 	slices.SortStableFunc(r.Problems, func(a, b *problem) int { return cmp.Compare(b.Count, a.Count) })

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,11 +23,17 @@ type remedy struct {
 type change struct {
 	option string
 	values []string
-	flags  string // that make it
 }
 
-func setting(option string, values ...string) change {
-	return change{option, values, flagFor(option, values...)}
+func setting(option string, values ...string) change { return change{option, values} }
+
+// flags returns the change as it is typed. Types with strings in them are easier
+// to read in double quotes, if a shell leaves all that they hold alone.
+func (c change) flags() string {
+	if c.option == "types" && strings.Contains(c.values[0], "'") && !strings.ContainsAny(c.values[0], "\"$`\\!") {
+		return `--types "` + c.values[0] + `"`
+	}
+	return flagFor(c.option, c.values...)
 }
 
 // clues gathers from the bad rows which options are worth a pass over the file.
@@ -52,24 +57,22 @@ var hints = []struct {
 	{"leading_zeros", []change{setting("leading_zeros", "accept")}},
 }
 
-var nullWords = []string{"NULL", "null", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "None", "-", "?", `\N`}
+// count takes the rowid of the next bad row.
+func (c *clues) count(rowid int64) {
+	if rowid != c.last+1 {
+		c.trailing = 0
+	}
+	c.trailing++
+	c.last = rowid
+}
 
-func (c *clues) add(p *problem, message []byte, rowid int64) {
-	const enough = 1000 // rows of one problem to look at
-	if c.trailing++; rowid != c.last+1 {
-		c.trailing = 1
-	}
-	if c.last = rowid; p.Count > enough {
-		return
-	}
+// read takes the _error of a bad row.
+func (c *clues) read(message []byte) {
 	if c.named == nil {
 		c.named = map[string]bool{}
 	}
 	for _, hint := range hints {
 		c.named[hint.words] = c.named[hint.words] || bytes.Contains(message, []byte(hint.words))
-	}
-	for _, word := range nullWords {
-		c.named[word] = c.named[word] || p.Kind == "bad_value" && bytes.Contains(message, []byte(": "+strconv.Quote(word)+" is not"))
 	}
 }
 
@@ -99,9 +102,6 @@ func (r *report) changes(d vtab.Definition) (changes []change) {
 			changes = append(changes, hint.changes...)
 		}
 	}
-	if words := slices.DeleteFunc(slices.Clone(nullWords), func(word string) bool { return !r.clues.named[word] }); len(words) > 0 {
-		adding("null", words...)
-	}
 	// Bad rows at the end are a footer only if there are hardly any others.
 	if r.clues.last == r.Rows && r.clues.trailing == r.Bad && r.Bad <= longestFooter && r.Good > r.Bad && d.Get("skip_footer") == "" {
 		adding("skip_footer", strconv.FormatInt(r.Bad, 10))
@@ -109,20 +109,51 @@ func (r *report) changes(d vtab.Definition) (changes []change) {
 	return changes
 }
 
-var declareHint = regexp.MustCompile(`\(declare (\w+)`)
-
-// retypings lists the other types that messages suggest for inferred columns.
-func (r *report) retypings(about *vtab.Description) (changes []change) {
-	for _, p := range r.Problems {
-		hint := declareHint.FindStringSubmatch(p.Examples[0].Error)
-		i := slices.IndexFunc(about.Columns, func(c vtab.Column) bool { return p.Column != nil && c.Name == *p.Column })
-		if about.Inferred && hint != nil && i >= 0 {
-			name, definitions := vtab.Name(*p.Column)+" ", slices.Clone(about.Definitions)
-			definitions[i] = strings.Replace(definitions[i], name+about.Columns[i].Type, name+hint[1], 1)
-			changes = append(changes, change{"schema", []string{strings.Join(definitions, ", ")}, flagFor("types", plainName(*p.Column)+" "+hint[1])})
+// retypings turns refits into values of the types option, after those given.
+// Columns that need the same are changed together, since a row may be bad in all of them.
+func retypings(refits []vtab.Refit, given []string) (changes []change) {
+	const most = 8 // each costs a pass over the files
+	var kinds []string
+	items := map[string][]string{}
+	for _, refit := range refits {
+		if items[refit.Change] == nil {
+			kinds = append(kinds, refit.Change)
 		}
+		items[refit.Change] = append(items[refit.Change], refit.Types)
+	}
+	for _, kind := range kinds[:min(len(kinds), most)] {
+		changes = append(changes, setting("types", strings.Join(slices.Concat(given, items[kind]), ", ")))
 	}
 	return changes
+}
+
+// safeNulls returns the words that refits make NULL, unless some text column
+// holds one: the null option would erase it there.
+func (s *Shell) safeNulls(table string, about *vtab.Description, refits []vtab.Refit) ([]string, error) {
+	var words, marks, columns []string
+	var arguments []bridge.Value
+	for _, refit := range refits {
+		for _, word := range refit.Words {
+			if !slices.Contains(words, word) {
+				words = append(words, word)
+				arguments = append(arguments, bridge.String(word))
+				marks = append(marks, "?"+strconv.Itoa(len(words)))
+			}
+		}
+	}
+	for _, c := range about.Columns {
+		if c.Text {
+			columns = append(columns, "WHEN "+vtab.Name(c.Name)+" IN ("+strings.Join(marks, ", ")+") THEN 1")
+		}
+	}
+	if len(words) == 0 || len(columns) == 0 {
+		return words, nil
+	}
+	held, err := s.number("SELECT 1 FROM "+vtab.Name(table)+" WHERE CASE "+strings.Join(columns, " ")+" END LIMIT 1", arguments...)
+	if held != 0 {
+		return nil, err
+	}
+	return words, err
 }
 
 func (r *report) has(kind string) bool {
@@ -136,40 +167,70 @@ func (r *report) shortExampleHolds(text string) bool {
 }
 
 // remedies reads the files again with each change, and returns those that help.
-func (s *Shell) remedies(r *report, about *vtab.Description) ([]remedy, error) {
-	d := about.Definition().Set("max_errors")
-	found, repairs := []remedy{}, 0
-	try := func(c change) error {
-		var after vtab.Tally
-		if r.Bad == 0 || slices.ContainsFunc(found, func(other remedy) bool { return other.Flags == c.flags }) {
-			return nil
-		}
-		err := s.withTable(d.Set(c.option, c.values...), func(table string, _ *vtab.Description) (err error) {
-			// The impossible term keeps the rows from SQLite: only the tally is wanted.
-			after, err = s.pass("SELECT 1 FROM "+vtab.Name(table)+" WHERE _error IS NULL AND _error_kind IS NOT NULL", nil)
-			return err
-		})
-		if gain := after.Rows - after.Bad - r.Good; err == nil && after.Bad < r.Bad && (gain >= 0 || c.option == "multiline") {
-			if found = append(found, remedy{c.flags, max(gain, 0), after.Bad}); c.option == "repair" {
-				repairs++
-			}
-		}
-		if errors.Is(err, bridge.ErrInterrupted) {
-			return err
-		}
-		return nil // a change under which the file cannot be read is no remedy
+func (s *Shell) remedies(r *report, table string, given vtab.Definition, about *vtab.Description) ([]remedy, error) {
+	if r.Bad == 0 {
+		return []remedy{}, nil
 	}
-	for _, c := range append(r.changes(d), r.retypings(about)...) {
-		if err := try(c); err != nil {
-			return nil, err
-		}
+	// Other options are tried on the columns as they are, so that none gains by making a column TEXT.
+	settled := about.Definition()
+	changes := r.changes(settled)
+	refits := r.misfits.Refits()
+	words, err := s.safeNulls(table, about, refits)
+	if err != nil {
+		return nil, err
 	}
-	var err error
-	if repairs > 1 {
-		err = try(setting("repair", "all"))
+	if len(words) > 0 {
+		changes = append(changes, setting("null", slices.Concat(settled["null"], words)...))
 	}
-	slices.SortStableFunc(found, func(a, b remedy) int {
+	t := trials{shell: s, report: r, found: []remedy{}}
+	for _, c := range changes {
+		t.try(settled, c)
+	}
+	for _, c := range retypings(refits, given["types"]) {
+		t.try(given, c)
+	}
+	if t.repairs > 1 {
+		t.try(settled, setting("repair", "all"))
+	}
+	slices.SortStableFunc(t.found, func(a, b remedy) int {
 		return cmp.Or(cmp.Compare(b.Recovers, a.Recovers), cmp.Compare(a.BadLeft, b.BadLeft))
 	})
-	return found, err
+	return t.found, t.interrupted
+}
+
+// trials holds what came of the changes that were tried.
+type trials struct {
+	shell       *Shell
+	report      *report
+	found       []remedy
+	tried       []string // their flags
+	repairs     int      // among those found
+	interrupted error
+}
+
+// try reads the files with one change to a definition, and keeps it if it helps.
+func (t *trials) try(d vtab.Definition, c change) {
+	flags := c.flags()
+	if t.interrupted != nil || slices.Contains(t.tried, flags) {
+		return
+	}
+	t.tried = append(t.tried, flags)
+	var after vtab.Tally
+	err := t.shell.withTable(d.Set("max_errors").Set(c.option, c.values...), func(table string, _ *vtab.Description) (err error) {
+		// The impossible term keeps the rows from SQLite: only the tally is wanted.
+		after, err = t.shell.pass("SELECT 1 FROM "+vtab.Name(table)+" WHERE _error IS NULL AND _error_kind IS NOT NULL", nil)
+		return err
+	})
+	if errors.Is(err, bridge.ErrInterrupted) {
+		t.interrupted = err
+	}
+	gain := after.Rows - after.Bad - t.report.Good
+	// A change under which the file cannot be read is no remedy.
+	if err != nil || after.Bad >= t.report.Bad || gain < 0 && c.option != "multiline" {
+		return
+	}
+	t.found = append(t.found, remedy{flags, max(gain, 0), after.Bad})
+	if c.option == "repair" {
+		t.repairs++
+	}
 }

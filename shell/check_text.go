@@ -37,7 +37,9 @@ func (r *report) text(about *vtab.Description, width int, color bool) string {
 	b.WriteByte('\n')
 	shown, flagsWidth := r.Remedies[:min(len(r.Remedies), remediesShown)], 0
 	for _, m := range shown {
-		flagsWidth = max(flagsWidth, len(m.Flags))
+		if len(m.Flags) <= width/2 { // a long one would push all the counts off the screen
+			flagsWidth = max(flagsWidth, len(m.Flags))
+		}
 	}
 	for _, m := range shown {
 		gain := "recovers " + render.Count(m.Recovers, "row")

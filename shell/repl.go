@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
+	"github.com/flatsift/flatsift/vtab"
 	"github.com/flatsift/flatsift/vtab/bridge"
 )
 
@@ -155,6 +157,7 @@ func (s *Shell) introduce(table string) bool {
 		line += entry
 	}
 	s.stderr.say("", strings.TrimSuffix(line, ","))
-	s.showNotes(table)
+	// A note on a column waits for a statement that reads it.
+	s.showNotes(table, slices.DeleteFunc(s.session.Notes(table), func(note vtab.Note) bool { return note.Column != "" }))
 	return true
 }

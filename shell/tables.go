@@ -145,7 +145,7 @@ func (s *Shell) addNamedFile(sql string, failure error) (added bool, err error) 
 func (s *Shell) notice(reads []vtab.Read) {
 	explained := slices.ContainsFunc(reads, func(r vtab.Read) bool { return r.Explained })
 	for _, read := range reads {
-		s.showNotes(read.Table)
+		s.showNotes(read.Table, read.Notes)
 		if read.Bad > 0 && !explained {
 			s.stderr.say(render.Yellow, fmt.Sprintf("note: read %s in %s; see them with: %s",
 				render.Count(read.Bad, "bad row"), render.Visible(read.Table), render.Visible(badRowsQuery(read.Table))))
@@ -157,9 +157,11 @@ func badRowsQuery(table string) string {
 	return "SELECT _line, _error, _raw FROM " + plainName(table) + " WHERE _error IS NOT NULL;"
 }
 
-func (s *Shell) showNotes(table string) {
-	for _, note := range s.session.Notes(table) {
-		if note = table + ": " + note; !s.noted[note] {
+// showNotes shows each of a table's notes once in a session.
+func (s *Shell) showNotes(table string, notes []vtab.Note) {
+	for _, sentence := range vtab.Sentences(notes) {
+		note := table + ": " + sentence
+		if !s.noted[note] {
 			s.stderr.say(render.Yellow, "note: "+render.Visible(note))
 			s.noted[note] = true
 		}

@@ -168,7 +168,7 @@ func (c *cursor) stop() {
 			passed, _ := slices.BinarySearch(b.Bad, b.Rows[b.Current]+1)
 			seen.Bad -= int64(len(b.Bad) - passed)
 		}
-		c.session.record(c.table, seen, c.current.Explains)
+		c.session.record(c.table, seen, c.current.Plan)
 	}
 	if c.store != nil && !slices.ContainsFunc(c.current.stores, func(s keptStore) bool { return s.Store == c.store }) {
 		c.store.Close()

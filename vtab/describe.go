@@ -17,10 +17,11 @@ import (
 // Description is all that is declared, detected or inferred about a table, as of
 // its first file.
 type Description struct {
-	Files   []string
-	Given   Definition // reads any of the files as the table does
-	Spelled Definition // also holds what was detected of the first
-	Columns []Column
+	Files    []string
+	Declared Definition // what the table was created with, and nothing inferred
+	Given    Definition // reads any of the files as the table does
+	Spelled  Definition // also holds what was detected of the first
+	Columns  []Column
 	// Definitions are the columns and constraints as arguments of a flatfile
 	// table, and Stored are those of an ordinary table for its good rows.
 	Definitions, Stored []string
@@ -42,17 +43,6 @@ type Column struct {
 	Affinity   string
 	Text       bool // it takes any text, and not only dates or times
 	Absent     bool // it is OPTIONAL, and the file lacks it
-}
-
-// Notes returns the Notes of a flatfile table, without reading its file again.
-func (s *Session) Notes(name string) []string {
-	t := s.find(name)
-	if t == nil {
-		return nil
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return slices.Clone(t.notes)
 }
 
 // find returns the open table that SQLite means by a name, or nil.
@@ -80,7 +70,7 @@ func (s *Session) Describe(name string) (*Description, error) {
 	if err := cmp.Or(t.unknown, t.expand()); err != nil {
 		return nil, err
 	}
-	file, err := t.look(t.names[0])
+	file, err := t.look(t.firstFile())
 	if err != nil {
 		return nil, err
 	}
@@ -93,10 +83,10 @@ func (t *table) describe(file *sniff.File) (*Description, error) {
 		return nil, err
 	}
 	d := &Description{
-		Files: t.names, Given: definitionOf(t.schema), Spelled: definitionOf(spelled),
+		Files: t.names, Declared: definitionOf(t.given), Given: definitionOf(t.schema), Spelled: definitionOf(spelled),
 		Definitions: t.schema.Definitions(), Stored: t.schema.StoredDefinitions(),
 		Header: file.Layout.Header, Unused: file.Layout.Unused(), Decisive: file.Decisive, Inferred: t.sample != nil,
-		Notes: t.session.Notes(t.name.Name), table: t, layout: file.Layout,
+		Notes: Sentences(t.session.Notes(t.name.Name)), table: t, layout: file.Layout,
 		Head: file.Preamble.Lines(), HeaderLine: file.Preamble.Lines() - file.Preamble.Header + 1, Delimiter: file.Layout.Dialects[0].Delimiter,
 	}
 	for i, c := range t.schema.Columns {
@@ -106,7 +96,10 @@ func (t *table) describe(file *sniff.File) (*Description, error) {
 }
 
 func definitionOf(s *schema.Schema) Definition {
-	d := Definition{"schema": {strings.Join(s.Definitions(), ", ")}}
+	d := Definition{}
+	if len(s.Columns) > 0 {
+		d["schema"] = []string{strings.Join(s.Definitions(), ", ")}
+	}
 	for _, option := range schema.Table {
 		if values := s.Settings.Spelled(option); len(values) > 0 {
 			d[option.Name] = values
@@ -125,26 +118,16 @@ func (d *Description) Definition() Definition {
 
 // Statement returns the Definition as a CREATE VIRTUAL TABLE.
 func (d *Description) Statement(name string) string {
-	arguments := slices.Concat(d.Definition().Set("schema").Arguments(), d.Definitions)
+	s := *d.table.schema
+	if sample := d.table.sample; sample != nil && sample.complete && len(d.Files) == 1 {
+		s = *d.table.sampledSchema() // the file has no other word for a missing value
+	}
+	s.Columns = slices.Clone(s.Columns)
+	for i, unit := range d.layout.Units {
+		s.Columns[i].Unit = cmp.Or(s.Columns[i].Unit, unit)
+	}
+	arguments := slices.Concat(d.Definition().Set("schema").Arguments(), s.Definitions())
 	return "CREATE VIRTUAL TABLE " + Name(name) + " USING " + moduleName + "(\n  " + strings.Join(arguments, ",\n  ") + "\n);"
-}
-
-// Fault returns which bytes of a bad row's _raw its first problem is about.
-// The table must still exist.
-func (d *Description) Fault(file string, raw []byte) (start, end int) {
-	layout, err := d.table.layoutOf(file)
-	if err != nil {
-		return 0, 0
-	}
-	reader := judge.Reader{Layout: layout, Text: judge.Text{Data: raw, Final: true}}
-	if len(layout.Schema.Checks) > 0 {
-		reader.Checker = d.table.checks.get(layout.Schema)
-		defer reader.Checker.Close()
-	}
-	if row := reader.Judge(0, len(raw)); len(row.Problems) > 0 {
-		return row.Problems[0].At.Start, row.Problems[0].At.End
-	}
-	return 0, len(raw)
 }
 
 // Lines returns how many physical lines a row of the table takes, by its _raw.

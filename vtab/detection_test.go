@@ -51,7 +51,7 @@ func TestInferredColumns(t *testing.T) {
 	db := open(t)
 	for text, want := range map[string]string{
 		"a,b,c\n0,1.0,\n1,2,":                                "a:INTEGER b:REAL c:TEXT",
-		"zip,card,phone\n01234,1e3,+4930123456\n5,2,7":       "zip:TEXT card:REAL phone:TEXT",
+		"zip,card,phone\n01234,1e+3,+4930123456\n5,2,7":       "zip:TEXT card:REAL phone:TEXT",
 		"big,long\n9223372036854775808,1.123456789012345678": "big:TEXT long:TEXT",
 		"price,mixed,sex\n$5,$5,F\n$6.50,€5,F":               "price:REAL mixed:TEXT sex:TEXT",
 		"a,A,,_line,a_2\n1,2,3,4,5":                          "a:INTEGER A_3:INTEGER column3:INTEGER _line_2:INTEGER a_2:INTEGER",
@@ -114,4 +114,11 @@ func TestTheSampleIsSpreadOverTheFile(t *testing.T) {
 	expect(t, db, "SELECT day FROM t LIMIT 1 OFFSET 4000", "2024-01-02")
 	expect(t, db, "SELECT zip, _raw, _error LIKE '%leading zero%' FROM t WHERE _error IS NOT NULL", "|01234,03/01/2024|1")
 	expect(t, db, "SELECT min(zip), count(_error) FROM u", "1234|0")
+}
+
+func TestValuesPastTheSample(t *testing.T) {
+	rows := strings.Repeat("1,$1\n", 20_000)
+	odd := "NA,-\n3.5,$2\n1e+05,3\n+4915112345678,$1\n1,€1\n"
+	db := open(t, create("t", write(t, "t.csv", "n,price\n"+rows+odd+strings.Repeat(rows, 19)), "trim = yes"))
+	expect(t, db, "SELECT n, price, _error_column FROM t WHERE _line BETWEEN 20002 AND 20006", "|| 3.5|2| 100000|3| |1|n 1||price")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flatsift/flatsift/vtab/bridge"
 	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/plan"
 	"github.com/flatsift/flatsift/vtab/internal/scan"
 	"github.com/flatsift/flatsift/vtab/internal/source"
 )
@@ -31,7 +32,8 @@ type Tally = judge.Tally
 type Read struct {
 	Table string
 	Tally
-	Explained bool // they mentioned one of its _error columns
+	Explained bool   // they mentioned one of its _error columns
+	Notes     []Note // on the table, and on the columns that they read
 }
 
 // Progress says how far the latest scan has come.
@@ -114,7 +116,7 @@ func (s *Session) advance(scanner *scan.Scanner, total int64) {
 	}
 }
 
-func (s *Session) record(t *table, seen Tally, explained bool) {
+func (s *Session) record(t *table, seen Tally, p *plan.Plan) {
 	if s == nil {
 		return
 	}
@@ -123,7 +125,13 @@ func (s *Session) record(t *table, seen Tally, explained bool) {
 		i, s.reads = len(s.reads), append(s.reads, Read{Table: t.name.Name})
 	}
 	r := &s.reads[i]
-	if r.Explained = r.Explained || explained; seen.Lines() >= r.Lines() {
+	r.Explained = r.Explained || p.Explains
+	for _, note := range t.notesFor(p) {
+		if !slices.ContainsFunc(r.Notes, func(known Note) bool { return known.Column == note.Column && known.Reason == note.Reason }) {
+			r.Notes = append(r.Notes, note)
+		}
+	}
+	if seen.Lines() >= r.Lines() {
 		r.Tally = seen
 	}
 }

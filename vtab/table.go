@@ -2,9 +2,7 @@ package vtab
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/flatsift/flatsift/vtab/bridge"
@@ -29,7 +27,7 @@ func (m *module) Connect(host bridge.Host, name bridge.TableName, arguments []st
 	if err != nil {
 		return nil, "", err
 	}
-	t := &table{module: m, host: host, name: name, schema: s}
+	t := &table{module: m, host: host, name: name, schema: s, given: s}
 	// A table that is already stored must open whatever has become of its file,
 	// or it could not be dropped. Its error waits for a query.
 	if err := t.prepare(creating); err != nil && (creating || errors.Is(err, source.ErrStopped)) {
@@ -53,26 +51,21 @@ func forSQLite(err error) error {
 // table is a flatfile table of one connection.
 type table struct {
 	*module
-	host    bridge.Host
-	name    bridge.TableName
-	schema  *schema.Schema // with columns
-	unknown error          // why the columns could not be inferred
-	sample  *inferredFrom  // nil if the columns were declared
-	names   []string       // of the files, as last expanded
-	size    int64          // of those files
-	checks  checkers
+	host     bridge.Host
+	name     bridge.TableName
+	schema   *schema.Schema  // with columns
+	given    *schema.Schema  // as it was declared
+	unknown  error           // why the columns could not be inferred
+	sample   *inferredFrom   // nil if the columns were declared
+	names    []string        // of the files, as last expanded
+	size     int64           // of those files
+	siblings *sniff.Siblings // what those files show of their values; nil if there is one
+	checks   checkers
 
 	mu      sync.Mutex               // workers open files
 	layouts map[string]*judge.Layout // of each file, as last read
 	common  *judge.Layout            // of all of them, if they are known to agree
-	notes   []string                 // on what inference left out
-}
-
-// inferredFrom is the file that gave a table its columns.
-type inferredFrom struct {
-	name    string
-	version [2]int64
-	schema  *schema.Schema // with all that was detected of it
+	notes   []Note                   // on what inference left out
 }
 
 // prepare infers the columns if there are none, and tries a new table on its first file.
@@ -91,7 +84,7 @@ func (t *table) prepare(creating bool) error {
 	if err := validateChecks(t.schema); err != nil {
 		return err
 	}
-	_, err := t.look(t.names[0])
+	_, err := t.look(t.firstFile())
 	return err
 }
 
@@ -110,26 +103,8 @@ func (t *table) expand() error {
 		t.layouts, t.common = nil, nil
 	}
 	t.names, t.size = names, t.files.Size(names)
+	t.siblings = t.siblingsOf(names) // afresh, as the files may have changed
 	return nil
-}
-
-// infer takes the columns from the first file that has anything in it.
-func (t *table) infer() error {
-	name := t.names[max(slices.IndexFunc(t.names, func(name string) bool { return t.files.Size([]string{name}) > 0 }), 0)]
-	stream, err := t.stream(name, t.host.Interrupted)
-	if err != nil {
-		return err
-	}
-	defer stream.Close()
-	inference, err := sniff.Infer(stream, t.schema)
-	if err != nil {
-		return err
-	}
-	spelled, err := inference.Schema.With(inference.Settings)
-	if err == nil {
-		t.schema, t.sample, t.notes = inference.Schema, &inferredFrom{name, stream.Version, spelled}, inference.Notes
-	}
-	return err
 }
 
 func (t *table) stream(name string, stop func() bool) (*source.Stream, error) {
@@ -140,16 +115,12 @@ func (t *table) stream(name string, stop func() bool) (*source.Stream, error) {
 }
 
 // open opens one of the files at its first record.
-func (t *table) open(name string, stop func() bool) (*sniff.File, error) {
-	stream, err := t.stream(name, stop)
+func (t *table) open(name string, siblings *sniff.Siblings, stop func() bool) (*sniff.File, error) {
+	stream, s, err := t.streamWithSchema(name, stop)
 	if err != nil {
 		return nil, err
 	}
-	s := t.schema
-	if t.sample != nil && t.sample.name == name && t.sample.version == stream.Version {
-		s = t.sample.schema
-	}
-	file, err := sniff.Read(stream, s)
+	file, err := siblings.Read(stream, s, stop)
 	if err != nil {
 		stream.Close()
 		return nil, err
@@ -159,22 +130,23 @@ func (t *table) open(name string, stop func() bool) (*sniff.File, error) {
 	return file, nil
 }
 
-// noteUnused notes the fields of a file that the inferred columns leave out.
-func (t *table) noteUnused(name string, layout *judge.Layout) {
-	const most = 10
-	if unused := layout.Unused(); t.sample != nil && len(unused) > 0 {
-		note := fmt.Sprintf("%s has %q, which no column takes (declare the columns, with OPTIONAL)", name, strings.Join(unused, ", "))
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		if len(t.notes) < most && !slices.Contains(t.notes, note) {
-			t.notes = append(t.notes, note)
+// firstFile returns the file that stands for the table: the one that its columns
+// came from, or else the first that is not empty.
+func (t *table) firstFile() string {
+	if t.sample != nil && slices.Contains(t.names, t.sample.name) {
+		return t.sample.name
+	}
+	if len(t.names) > 1 {
+		if i := slices.IndexFunc(t.names, func(name string) bool { return t.files.Size([]string{name}) > 0 }); i >= 0 {
+			return t.names[i]
 		}
 	}
+	return t.names[0]
 }
 
 // look returns what is known of a file once it is opened, and closes it again.
 func (t *table) look(name string) (*sniff.File, error) {
-	file, err := t.open(name, t.host.Interrupted)
+	file, err := t.open(name, t.siblings, t.host.Interrupted)
 	if err == nil {
 		file.Close()
 	}
@@ -197,7 +169,10 @@ func (t *table) scanner(request scan.Request, names []string) *scan.Scanner {
 	if len(t.schema.Checks) > 0 {
 		request.NewChecker = func() judge.Checker { return t.checks.get(t.schema) }
 	}
-	return scan.New(request, names, t.open)
+	siblings := t.siblings
+	return scan.New(request, names, func(name string, stop func() bool) (*sniff.File, error) {
+		return t.open(name, siblings, stop)
+	})
 }
 
 func (t *table) BestIndex(info *bridge.IndexInfo) error {

@@ -3,7 +3,6 @@ package sniff
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -11,7 +10,6 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/judge"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/source"
-	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
 // Inference is the declaration that a file suggests. It holds nothing that a
@@ -19,13 +17,25 @@ import (
 type Inference struct {
 	Schema   *schema.Schema  // with columns, for any of the table's files
 	Settings schema.Settings // what was detected of this one
-	Notes    []string        // on what it could not settle
+	Notes    []Note          // on what it could not settle
+	HasRows  bool
+	Complete bool // the sample was the whole file
+
+	// Missing holds, by column, the words for a missing value that the sample had.
+	// The column itself takes the usual words too, as unseen rows may have them.
+	Missing map[int][]string
+
+	blank []int // the columns that the sample had no value for
 }
 
-// Infer gives columns to a schema that has none.
+// Infer gives columns to a schema that has none, from a table's only file.
 func Infer(stream *source.Stream, s *schema.Schema) (*Inference, error) {
-	f := &File{Stream: stream, Records: source.NewLookahead(stream)}
-	inference, err := f.infer(s)
+	return (*Siblings)(nil).Infer(stream, s, nil)
+}
+
+// Infer gives columns to a schema that has none, from one of the files.
+func (s *Siblings) Infer(stream *source.Stream, declared *schema.Schema, stop func() bool) (*Inference, error) {
+	inference, err := newFile(stream, s, stop).infer(declared)
 	return inference, stream.Blame(err)
 }
 
@@ -44,7 +54,7 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 	}
 	inferred := *s
 	inferred.Columns = nameColumns(form.Header, count)
-	in := &Inference{}
+	in := &Inference{Missing: map[int][]string{}, HasRows: len(v.records) > header+1}
 	in.noteLayout(v, header, &form)
 	if s.Infer {
 		if err := in.chooseTypes(v, header, &form, inferred.Columns); err != nil {
@@ -82,7 +92,9 @@ func (in *Inference) noteLayout(v *view, header int, form *judge.Form) {
 	}
 }
 
-func (in *Inference) note(text string) { in.Notes = append(in.Notes, text) }
+func (in *Inference) note(text string) {
+	in.Notes = append(in.Notes, Note{Cause: FileLayout, Reason: text})
+}
 
 // linesBefore counts the lines above a record, as the skip option does.
 func (v *view) linesBefore(record int) int {
@@ -123,49 +135,6 @@ func nameColumns(header []string, count int) []schema.Column {
 	}
 	return columns
 }
-
-// chooseTypes gives each column the type that its sampled values fit.
-func (in *Inference) chooseTypes(v *view, header int, form *judge.Form, columns []schema.Column) error {
-	length := len(columns)
-	if form.Trailing {
-		length++
-	}
-	samples := make([]values, len(columns))
-	var last []byte // the first cell of the last record
-	for r := range v.body(header, length) {
-		last = r.cells[0].bytes
-		for field := 0; r.length == length && field < len(columns); field++ {
-			if c := r.cells[field]; len(c.bytes) > 0 && (c.quoted || !slices.Contains(v.Nulls, string(c.bytes))) {
-				samples[field] = append(samples[field], c.bytes)
-			}
-		}
-	}
-	if totalLabel.Match(last) {
-		in.note(fmt.Sprintf("a line that begins with %q is read as a row (set comment to that word to skip it)", last))
-	}
-	overridden, _ := schema.ParseColumns(v.Types)
-	given := func(i int) int {
-		return slices.IndexFunc(overridden.Columns, func(c schema.Column) bool { return sameName(c.Name, columns[i].Name) })
-	}
-	var count votes
-	for i, sample := range samples {
-		if n := given(i); n >= 0 && overridden.Columns[n].Class == value.Text || sample.areAddresses() {
-			samples[i] = nil
-		}
-		samples[i].vote(&count)
-	}
-	count.settle(form, v.Schema)
-	for i, sample := range samples {
-		class, doubt := sample.class(form)
-		columns[i].Class, columns[i].TypeName = class, class.String()
-		if doubt != "" && given(i) < 0 {
-			in.note(fmt.Sprintf("column %q stays TEXT: %s", columns[i].Name, doubt))
-		}
-	}
-	return v.err
-}
-
-var totalLabel = regexp.MustCompile(`^(?i)(grand )?totals?:?$`)
 
 func sameName(a, b string) bool { return judge.Simplified(a) == judge.Simplified(b) }
 

@@ -109,17 +109,15 @@ func isYear(c text) bool {
 }
 
 func (p *sample) isNullWord(c text) bool {
-	word := string(c.bytes)
-	return slices.Contains(p.Nulls, word) || slices.Contains(nullWords, word)
+	return slices.Contains(p.Nulls, string(c.bytes)) || len(c.bytes) > 0 && (isMissing(c.bytes) || isSpreadsheetError(c.bytes))
 }
-
-var nullWords = []string{"NULL", "null", "NA", "N/A", "n/a", "NaN", "-", `\N`}
 
 var valueParsers = []value.Parser{
 	{Type: value.Type{Class: value.Real}, Mark: value.EitherMark},
 	{Type: value.Type{Class: value.DateTime}},
 	{Type: value.Type{Class: value.Time}},
-	{Type: value.Type{Class: value.Money}, Mark: value.EitherMark},
+	{Type: value.Type{Class: value.Money, AnyUnit: true}, Mark: value.EitherMark},
+	{Type: value.Type{Class: value.Real, Unit: "%"}, Mark: value.EitherMark},
 }
 
 func isValue(c text) bool { return classOf(c) != value.Text }
@@ -127,7 +125,7 @@ func isValue(c text) bool { return classOf(c) != value.Text }
 // classOf returns the kind of value that a cell is under some setting.
 func classOf(c text) value.Class {
 	if len(c.bytes) > 40 || !bytes.ContainsAny(c.bytes, "0123456789") {
-		if bytes.EqualFold(c.bytes, []byte("true")) || bytes.EqualFold(c.bytes, []byte("false")) {
+		if isTruth(c.bytes) {
 			return value.Boolean
 		}
 		return value.Text

@@ -31,7 +31,9 @@ type sample struct {
 	offset int64          // of head in the file's text
 	head   []byte         // whole lines, from after those that skip passes over
 	whole  bool           // head reaches the footer
-	named  string         // the delimiter that a sep= line names
+	// complete is set once the head and the pieces are known to be the whole file.
+	complete bool
+	named    string // the delimiter that a sep= line names
 }
 
 var separatorLine = regexp.MustCompile(`^"?(?i:sep)=([^"])"?[,;\t ]*$`)
@@ -65,6 +67,7 @@ func (f *File) sample(s *schema.Schema) (*sample, error) {
 		f.Records.Discard(at)
 		p.offset += int64(at)
 	}
+	p.complete = p.whole
 	if p.whole {
 		p.head = p.head[:p.lines.FooterStart(p.head, s.SkipFooter, s.Comment)]
 	}
@@ -119,6 +122,7 @@ func (p *sample) pieces() ([][]byte, error) {
 	count, size := int64(pieceCount), int64(max(pieceSize, len(p.head)/8))
 	if rest.Size() <= max(wholeRest, count*size) {
 		count, size = 1, rest.Size()
+		p.complete = ends
 	}
 	var pieces [][]byte
 	for i := range count {

@@ -126,7 +126,11 @@ func (v *view) isColumnOfDecimals() bool {
 
 // agreement says how well the declared columns fit the view. It outweighs the score.
 func (v *view) agreement() float64 {
-	if len(v.Columns) == 0 || v.regular(commonLength(v.records, 2)) == 0 {
+	if len(v.Columns) == 0 {
+		return 0
+	}
+	// A delimiter that splits nothing explains nothing, unless the header names the only column.
+	if v.regular(commonLength(v.records, 2)) == 0 && (len(v.Columns) > 1 || v.dialect.Delimiter != "," || v.declaredHeader() == noHeader) {
 		return 0
 	}
 	header, named := v.declaredHeader(), 0.0

@@ -21,12 +21,25 @@ type File struct {
 	Decisive []string    // the undeclared options that give some sampled values another reading
 
 	skip int // lines before the header, as the skip option counts them
+
+	siblings *Siblings
+	stop     func() bool // ends a look at the siblings
+	habits   habits
 }
 
-// Read lays a schema's columns over a stream.
+func newFile(stream *source.Stream, siblings *Siblings, stop func() bool) *File {
+	return &File{Stream: stream, Records: source.NewLookahead(stream), siblings: siblings, stop: stop}
+}
+
+// Read lays a schema's columns over a stream that is a table's only file.
 func Read(stream *source.Stream, s *schema.Schema) (*File, error) {
-	f := &File{Stream: stream, Records: source.NewLookahead(stream)}
-	return f, stream.Blame(f.read(s))
+	return (*Siblings)(nil).Read(stream, s, nil)
+}
+
+// Read lays a schema's columns over one of the files.
+func (s *Siblings) Read(stream *source.Stream, declared *schema.Schema, stop func() bool) (*File, error) {
+	f := newFile(stream, s, stop)
+	return f, stream.Blame(f.read(declared))
 }
 
 func (f *File) read(s *schema.Schema) error {

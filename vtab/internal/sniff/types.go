@@ -2,165 +2,198 @@ package sniff
 
 import (
 	"bytes"
-	"cmp"
-	"fmt"
-	"net/netip"
 	"slices"
 
 	"github.com/flatsift/flatsift/vtab/internal/judge"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
-// values holds the sampled values of one column.
-type values [][]byte
+// Inference has two duties: a column of numbers gives right sums and comparisons,
+// and a guess rejects no valid row. It meets them in three steps.
+//
+//  1. What stands in for a value, such as NA or #DIV/0!, is set aside, since it
+//     says nothing about the type.
+//  2. Each candidate type is tried on the rest, and the one that fits the most wins.
+//  3. The column still stays TEXT if that type would damage values or reject valid ones.
 
-// doubts says what would settle a column that each fault keeps as TEXT.
-var doubts = map[value.Fault]string{
-	value.UnsettledMark:  "its numbers have two readings (set decimal = '.' or decimal = ',')",
-	value.ContraryMark:   "its numbers do not all have the file's decimal mark (see the decimal option)",
-	value.UnsettledOrder: "its dates could be day first or month first (set date_order = dmy or mdy, or give a FORMAT in types)",
-	value.ContraryOrder:  "its dates do not all have the file's order of day and month (see date_order, or give a FORMAT in types)",
-	value.ShortYear:      "its dates have two-digit years (give a FORMAT in types, as in '%d/%m/%y')",
+// guess is the type that a column's sample suggests.
+type guess struct {
+	value.Type
+	note *Note // why it is TEXT, if most of its values are of another type
 }
 
-// areAddresses reports whether the values are IP addresses, some of which look
-// like numbers in groups of thousands.
-func (column values) areAddresses() bool {
-	return !slices.ContainsFunc(column, func(v []byte) bool {
-		_, err := netip.ParseAddr(string(v))
-		return err != nil
+// trial is what came of reading a column's values as one type.
+type trial struct {
+	value.Type
+	fitting   values
+	unsettled values      // these would fit under another option or a FORMAT
+	fault     value.Fault // of the last unsettled value
+	misfits   values
+}
+
+// guess returns the type for values among which none stands in for a value.
+func (column values) guess(form *judge.Form) guess {
+	var best *trial
+	for _, candidate := range column.candidates() {
+		t := column.try(candidate, form)
+		if t != nil && (best == nil || len(t.misfits) < len(best.misfits)) {
+			best = t
+		}
+		if best != nil && len(best.misfits) == 0 {
+			break
+		}
+	}
+	if best == nil {
+		return guess{}
+	}
+	best.narrow(form)
+	if note := best.objection(form); note != nil {
+		note.Numbers = best.Class.IsNumber()
+		return guess{note: note}
+	}
+	return guess{Type: best.Type}
+}
+
+// candidates lists the types that the values could have, the plainest first.
+func (column values) candidates() []value.Type {
+	types := []value.Type{{Class: value.Real}}
+	if column.arePercentages() {
+		types = append(types, value.Type{Class: value.Real, Unit: "%"})
+	}
+	if currency := column.currency(); currency != "" && isSymbol(currency) {
+		types = append(types, value.Type{Class: value.Money, Unit: currency})
+	} else if currency == "" && column.holdAny(".,") { // (5.00) is an amount, and (5) a footnote
+		types = append(types, value.Type{Class: value.Money})
+	}
+	types = append(types, value.Type{Class: value.DateTime}, value.Type{Class: value.Time})
+	if slices.ContainsFunc(column, isTruth) {
+		types = append(types, value.Type{Class: value.Boolean})
+	}
+	return types
+}
+
+// try reads the values as a type. It returns nil unless most are of that kind.
+func (column values) try(candidate value.Type, form *judge.Form) *trial {
+	const fairTrial = 100 // values, after which a type that hardly any fit is given up
+	t := &trial{Type: candidate}
+	parser := value.Parser{Type: candidate, Mark: form.Mark, Order: form.Order}
+	var arena []byte
+	for _, v := range column {
+		arena = arena[:0]
+		_, fault := parser.Parse(v, &arena)
+		switch {
+		case candidate.Class == value.Boolean && !isTruth(v): // Y and N stay as the file spells them
+			t.misfits = append(t.misfits, v)
+		case fault == value.OK || fault == value.Inexact: // identifier looks at long numbers
+			t.fitting = append(t.fitting, v)
+		case unsettledCauses[fault] != 0:
+			t.unsettled = append(t.unsettled, v)
+			t.fault = fault
+		default:
+			t.misfits = append(t.misfits, v)
+		}
+		if len(t.misfits) > fairTrial+2*len(t.fitting)+2*len(t.unsettled) {
+			return nil
+		}
+	}
+	if 2*len(t.misfits) >= len(column) {
+		return nil
+	}
+	return t
+}
+
+// narrow takes the type that shows the fitting values best.
+func (t *trial) narrow(form *judge.Form) {
+	all := slices.Concat(t.fitting, t.unsettled)
+	if t.Class == value.DateTime && !all.holdAny(":") {
+		t.Class = value.Date
+	}
+	if t.Class != value.Real {
+		return
+	}
+	const safeDigits = 15 // a double keeps any whole number of this length
+	fractions, long := len(t.unsettled) > 0, false
+	for _, v := range t.fitting {
+		spelling, _ := value.SpellingOf(digitsOf(v), form.Mark)
+		fractions = fractions || !spelling.Whole
+		long = long || spelling.Whole && spelling.Digits > safeDigits
+	}
+	if !fractions || long {
+		// The rest of the file may have fractions that the sample has not.
+		t.Class, t.Fractions = value.Integer, true
+	}
+}
+
+// objection says why the column cannot have the trial's type, or returns nil.
+func (t *trial) objection(form *judge.Form) *Note {
+	count := len(t.fitting) + len(t.unsettled) + len(t.misfits)
+	if example := t.identifier(form); example != nil {
+		return t.note(Identifiers, example)
+	}
+	if len(t.unsettled) > 0 && !nearlyAll(len(t.fitting), count) && nearlyAll(count-len(t.misfits), count) {
+		return t.unsettledNote(form)
+	}
+	if code := slices.IndexFunc(t.misfits, isCode); code >= 0 && t.couldBeCodes(form) {
+		if t.Class.IsNumber() && t.fitting.haveOneLength() {
+			return t.note(Identifiers, t.misfits[code])
+		}
+		return t.misfitNote(OtherPattern, t.misfits[code])
+	}
+	if !nearlyAll(len(t.fitting), count) {
+		return t.misfitNote(ManyMisfits, t.misfits[0])
+	}
+	return nil
+}
+
+// couldBeCodes reports whether digits in another pattern are likely to be valid
+// in the column: 12A among whole numbers, or 25:30 among times. Among fractions,
+// amounts and dates they are slips.
+func (t *trial) couldBeCodes(form *judge.Form) bool {
+	if t.Class == value.Time {
+		return true
+	}
+	return t.Class == value.Integer && t.Unit == "" && !slices.ContainsFunc(t.fitting, func(v []byte) bool {
+		spelling, _ := value.SpellingOf(v, form.Mark)
+		return !spelling.Whole
 	})
 }
 
-// vote adds what the column shows of the mark and the order, if it is mostly values.
-func (column values) vote(count *votes) {
-	const probes = 32
-	hits, tries := 0, 0
-	for i := 0; i < len(column); i += len(column)/probes + 1 {
-		if tries++; isValue(text{bytes: column[i]}) {
-			hits++
-		}
+// identifier returns a value that reading it as a number would damage, or nil.
+func (t *trial) identifier(form *judge.Form) []byte {
+	if !t.Class.IsNumber() || len(t.fitting) == 0 {
+		return nil
 	}
-	for i := 0; i < len(column) && 4*hits > 3*tries; i++ {
-		count.addNumber(column[i])
-		count.addDate(column[i])
-	}
-}
-
-// class returns the type that nearly all of the values fit. If that is TEXT
-// though they look typed, it says why.
-func (column values) class(form *judge.Form) (class value.Class, doubt string) {
-	for _, class := range [...]value.Class{value.Real, value.Money, value.DateTime, value.Time, value.Boolean} {
-		fitting, misfit, fault := column.fit(&value.Parser{Type: value.Type{Class: class}, Mark: form.Mark, Order: form.Order})
-		if fault != value.OK {
-			return value.Text, doubts[fault]
+	const doubleDigits, shortestSpaced = 17, 9
+	parser := value.Parser{Type: t.Type, Mark: form.Mark}
+	var arena, bareExponent []byte
+	spaced, scientific := 0, false
+	for _, v := range t.fitting {
+		spelling, _ := value.SpellingOf(digitsOf(v), form.Mark)
+		asWritten, _ := value.SpellingOf(v, form.Mark) // with the plus of a telephone number
+		if spelling.Padded || asWritten.Padded || !spelling.Whole && spelling.Digits > doubleDigits {
+			return v
 		}
-		if 3*len(fitting) <= 2*len(column) {
-			continue
-		}
-		if class = fitting.narrow(class, form.Mark); class == value.Text {
-			break
-		}
-		if nearlyAll(len(fitting), len(column)) {
-			return class, ""
-		}
-		doubt = cmp.Or(doubt, fmt.Sprintf("most of its values are %s, but over 2%% are not, such as %.40q (set null or types)", class, misfit))
-	}
-	return value.Text, doubt
-}
-
-// narrow returns the type for values that all fit a class.
-func (column values) narrow(class value.Class, mark value.Mark) value.Class {
-	switch {
-	case class == value.Real:
-		return column.numberClass(mark)
-	case class == value.Money && !column.shareCurrency(), class == value.Boolean && !column.areTruths():
-		return value.Text
-	case class == value.DateTime && !slices.ContainsFunc(column, func(v []byte) bool { return bytes.IndexByte(v, ':') >= 0 }):
-		return value.Date
-	}
-	return class
-}
-
-// fit returns the values that are of the parser's kind, if most are, and one that
-// is not. If nearly all would be but for a setting, its fault says which.
-func (column values) fit(parser *value.Parser) (fitting values, misfit []byte, doubt value.Fault) {
-	var arena []byte
-	malformed := 0
-	for i, v := range column {
-		arena = arena[:0]
-		switch _, fault := parser.Parse(v, &arena); {
-		case fault == value.OK || fault == value.Inexact: // numberClass keeps long numbers whole
-			fitting = append(fitting, v)
-		case doubts[fault] != "":
-			doubt, misfit = fault, v
-		case i > 32 && 2*malformed > i && !nearlyAll(len(column)-malformed, len(column)):
-			return nil, nil, value.OK
-		default:
-			malformed, misfit = malformed+1, v
-		}
-	}
-	if nearlyAll(len(fitting), len(column)) || 3*malformed >= len(column) {
-		doubt = value.OK
-	}
-	return fitting, misfit, doubt
-}
-
-// numberClass tells whole numbers from fractions, and both from identifiers
-// that reading them as numbers would damage.
-func (column values) numberClass(mark value.Mark) value.Class {
-	const doubleDigits, shortestPhone = 17, 8
-	integers := value.Parser{Type: value.Type{Class: value.Integer}, Mark: mark}
-	class, spaced, long := value.Integer, 0, false
-	var arena []byte
-	for _, v := range column {
-		spelling, _ := value.SpellingOf(v, mark)
-		if spelling.Padded || !spelling.Whole && spelling.Digits > doubleDigits || spelling.Whole && v[0] == '+' && len(v) >= shortestPhone {
-			return value.Text
-		}
-		if !spelling.Whole {
-			class = value.Real
-			continue
-		}
-		if long = long || spelling.Digits > 15; len(v) > 18 {
-			if _, fault := integers.Parse(v, &arena); fault != value.OK {
-				return value.Text
+		if spelling.Whole && len(v) > doubleDigits-2 {
+			if _, fault := parser.Parse(v, &arena); fault != value.OK {
+				return v
 			}
 		}
-		if len(v) == len(column[0]) && len(v) > shortestPhone && bytes.IndexByte(v, ' ') >= 0 {
+		switch {
+		case spelling.Whole:
+		case bytes.ContainsAny(v[1:], ".,+-") || !isDigit(v[0]):
+			scientific = true
+		default:
+			bareExponent = v // 12E12
+		}
+		if spelling.Whole && len(v) == len(t.fitting[0]) && len(v) >= shortestSpaced && bytes.IndexByte(v, ' ') >= 0 && t.Class != value.Money {
 			spaced++ // 123 456 789
 		}
 	}
-	if spaced == len(column) || class == value.Real && long {
-		return value.Text
+	if spaced == len(t.fitting) {
+		return t.fitting[0]
 	}
-	return class
-}
-
-// shareCurrency reports whether the amounts can be added up: they show one sign
-// at most, and none is an identifier.
-func (column values) shareCurrency() bool {
-	var common []byte
-	for _, v := range column {
-		sign, ok := value.CurrencySign(v)
-		if !ok || len(sign) > 0 && len(common) > 0 && !bytes.Equal(sign, common) {
-			return false
-		}
-		if len(sign) > 0 {
-			common = sign
-		}
+	if scientific {
+		return nil
 	}
-	return len(common) > 0 || slices.ContainsFunc(column, func(v []byte) bool { return bytes.ContainsAny(v, ".,") })
-}
-
-// areTruths tells truth values from codes such as a column of only F or N.
-func (column values) areTruths() bool {
-	letters := map[byte]bool{}
-	words := false
-	for _, v := range column {
-		letters[v[0]|0x20] = true
-		words = words || len(v) > 1
-	}
-	english, logical := letters['y'] || letters['n'], letters['t'] || letters['f']
-	return english != logical && (letters['y'] && letters['n'] || letters['t'] && letters['f'] || words && (logical || letters['y']))
+	return bareExponent
 }

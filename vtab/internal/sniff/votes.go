@@ -2,11 +2,8 @@ package sniff
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
-	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/split"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
@@ -16,17 +13,40 @@ type votes struct {
 	points, commas, days, months int // values with one reading
 	lonePoints, loneCommas       int // numbers with two, such as 1.250
 	twoWayDates, yearFirst       int
+	grouped                      bool // some column has commas that can hardly be a decimal mark
 }
 
-func (v *votes) addNumber(text []byte) {
-	switch mark := value.ShownMark(text); {
+// grouping gathers whether the commas of one column set thousands apart. A
+// writer of decimal commas that leaves none on 498 would not keep three places
+// on every other number.
+type grouping struct{ commas, short, long bool }
+
+func (g *grouping) add(text []byte) {
+	digits := digitsOf(text)
+	switch {
+	case len(digits) == 0 || bytes.ContainsFunc(digits, func(r rune) bool { return r != ',' && (r < '0' || r > '9') }):
+	case bytes.IndexByte(digits, ',') >= 0:
+		g.commas = true
+	case len(digits) > 3:
+		g.long = true // 1250 would have had a comma too
+	default:
+		g.short = true
+	}
+}
+
+func (v *votes) addGrouping(g grouping) { v.grouped = v.grouped || g.commas && g.short && !g.long }
+
+func (v *votes) addNumber(field []byte) {
+	number := bytes.TrimSpace(bytes.Trim(field, "%"))
+	switch mark := value.ShownMark(number); {
 	case mark == value.Point:
 		v.points++
 	case mark == value.Comma:
 		v.commas++
-	case bytes.Count(text, []byte(".")) == 1 && bytes.IndexByte(text, ':') < 0:
+	case !bytes.ContainsAny(number, ".,") || !classOf(text{bytes: number}).IsNumber():
+	case bytes.Count(number, []byte(".")) == 1:
 		v.lonePoints++
-	case bytes.IndexByte(text, ',') >= 0:
+	case bytes.IndexByte(number, ',') >= 0:
 		v.loneCommas++
 	}
 }
@@ -39,9 +59,20 @@ func (v *votes) addDate(text []byte) {
 		v.months++
 	case len(text) > 4 && isDigit(text[1]) && isDigit(text[2]):
 		v.yearFirst++
-	case isDigit(text[0]):
+	case isTwoWayDate(text):
 		v.twoWayDates++
 	}
+}
+
+// isTwoWayDate reports whether a text is a date such as 01/02/2024.
+func isTwoWayDate(text []byte) bool {
+	if len(text) < len("1/2/2024") || !isDigit(text[0]) {
+		return false
+	}
+	var arena []byte
+	dates := value.Parser{Type: value.Type{Class: value.DateTime}}
+	_, fault := dates.Parse(text, &arena)
+	return fault == value.UnsettledOrder
 }
 
 // clear reports whether more of the sample is unlikely to change the outcome, for
@@ -73,17 +104,15 @@ func (v *votes) mark(dialects []*split.Dialect) value.Mark {
 	return value.LikelyPoint
 }
 
-// settle gives a form the mark and the order that were declared, or else shown.
-func (v *votes) settle(form *judge.Form, s *schema.Schema) {
-	form.Mark = cmp.Or(s.Mark, v.mark(form.Dialects))
+// order returns the order of day and month that most values show.
+func (v *votes) order() value.Order {
 	switch {
-	case s.Order != value.EitherOrder:
-		form.Order = s.Order
 	case v.days > v.months:
-		form.Order = value.DayFirst
+		return value.DayFirst
 	case v.months > v.days:
-		form.Order = value.MonthFirst
+		return value.MonthFirst
 	}
+	return value.EitherOrder
 }
 
 // decisive lists the options whose value decides how some of the file's values read.
@@ -101,53 +130,3 @@ func (v *votes) decisive() (options []string) {
 
 // nearlyAll reports whether part is at least 98% of whole.
 func nearlyAll(part, whole int) bool { return whole > 0 && 50*part >= 49*whole }
-
-// settleValues finds the decimal mark, the order of dates and the line width
-// for declared columns.
-func (v *view) settleValues(form *judge.Form, layout *judge.Layout, header int) error {
-	var numbers, dates []int // fields
-	for i, c := range v.Columns {
-		switch field := layout.Source[i]; {
-		case field == judge.Absent:
-		case c.Class.IsNumber() && v.Mark == value.LikelyPoint:
-			numbers = append(numbers, field)
-		case (c.Class == value.Date || c.Class == value.DateTime) && c.Format == nil && v.Order == value.EitherOrder:
-			dates = append(dates, field)
-		}
-	}
-	var count votes
-	widths, lines := map[int]int{}, 0
-	if len(numbers)+len(dates) > 0 || v.Fixed() && v.Width == 0 {
-		for r := range v.body(header, layout.Most) {
-			if v.Fixed() {
-				widths[r.length]++
-				lines++
-			} else if r.length < layout.Least || r.length > layout.Most {
-				continue
-			}
-			r.each(numbers, count.addNumber)
-			r.each(dates, count.addDate)
-			if mark, order := count.clear(); !v.Fixed() && (mark || numbers == nil) && (order || dates == nil) {
-				break
-			}
-		}
-	}
-	count.settle(form, v.Schema)
-	v.file.Decisive = count.decisive()
-	form.Width = max(v.Width, 0)
-	for width, n := range widths {
-		if v.Width == 0 && nearlyAll(n, lines) {
-			form.Width = width
-		}
-	}
-	return v.err
-}
-
-// each calls do with those of the given cells that the record has.
-func (r *record) each(fields []int, do func([]byte)) {
-	for _, field := range fields {
-		if field < len(r.cells) && len(r.cells[field].bytes) > 0 {
-			do(r.cells[field].bytes)
-		}
-	}
-}

@@ -1,0 +1,117 @@
+package sniff
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/value"
+)
+
+// chooseTypes gives each column the type that its sampled values fit.
+func (in *Inference) chooseTypes(v *view, header int, form *judge.Form, columns []schema.Column) error {
+	samples := in.gather(v, header, form, len(columns))
+	if v.err != nil {
+		return v.err
+	}
+	in.Complete = v.complete
+	overridden, _ := schema.ParseColumns(v.Types) // override reports the error
+	given := func(i int) int {
+		return slices.IndexFunc(overridden.Columns, func(c schema.Column) bool { return sameName(c.Name, columns[i].Name) })
+	}
+	var count votes
+	missing := make([][]string, len(columns))
+	for i := range samples {
+		samples[i], missing[i] = samples[i].withoutStandIns()
+		n := given(i)
+		if n < 0 && len(samples[i]) == 0 {
+			in.blank = append(in.blank, i)
+		}
+		if n >= 0 && overridden.Columns[n].Class == value.Text || samples[i].areAddresses() {
+			samples[i] = nil
+		}
+		samples[i].vote(&count)
+	}
+	if err := v.settle(form, &count); err != nil {
+		return err
+	}
+	for i, sample := range samples {
+		if given(i) >= 0 {
+			continue
+		}
+		c, guessed := &columns[i], sample.guess(form)
+		c.Type, c.TypeName = guessed.Type, guessed.Class.String()
+		if c.Class != value.Text {
+			in.Missing[i] = missing[i]
+			c.NullIf = withUsualWords(missing[i])
+		}
+		if guessed.note != nil {
+			guessed.note.name(c.Name, missing[i])
+			in.Notes = append(in.Notes, *guessed.note)
+		}
+	}
+	return nil
+}
+
+// withUsualWords returns the usual words for a missing value, and then those seen that are not among them.
+func withUsualWords(seen []string) []string {
+	words := slices.Clone(value.MissingWords)
+	for _, word := range seen {
+		if !slices.Contains(words, word) {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+var totalLabel = regexp.MustCompile(`^(?i)(grand )?totals?:?$`)
+
+// gather returns the sampled values of each column that are not NULL.
+func (in *Inference) gather(v *view, header int, form *judge.Form, columns int) []values {
+	length := columns
+	if form.Trailing {
+		length++
+	}
+	samples := make([]values, columns)
+	var last []byte // the first cell of the last record
+	for r := range v.body(header, length) {
+		last = r.cells[0].bytes
+		for field := 0; r.length == length && field < columns; field++ {
+			if c := r.cells[field]; len(c.bytes) > 0 && (c.quoted || !slices.Contains(v.Nulls, string(c.bytes))) {
+				samples[field] = append(samples[field], c.bytes)
+			}
+		}
+	}
+	if totalLabel.Match(last) {
+		in.note(fmt.Sprintf("a line that begins with %q is read as a row (set comment to that word to skip it)", last))
+	}
+	return samples
+}
+
+// HasBlanks reports whether some column is TEXT only for want of a value.
+func (in *Inference) HasBlanks() bool { return len(in.blank) > 0 }
+
+// FillBlanks gives such columns the types that another file of the table suggests.
+func (in *Inference) FillBlanks(other *Inference) {
+	in.blank = slices.DeleteFunc(in.blank, func(i int) bool {
+		c := &in.Schema.Columns[i]
+		n := slices.IndexFunc(other.Schema.Columns, func(o schema.Column) bool { return sameName(o.Name, c.Name) })
+		if n < 0 || slices.Contains(other.blank, n) {
+			return false
+		}
+		shown := &other.Schema.Columns[n]
+		c.Type, c.TypeName, c.NullIf = shown.Type, shown.TypeName, shown.NullIf
+		if c.Class != value.Text {
+			in.Missing[i] = other.Missing[n]
+		}
+		for _, note := range other.Notes {
+			if note.Column == shown.Name {
+				note.Column = c.Name
+				in.Notes = append(in.Notes, note)
+			}
+		}
+		return true
+	})
+}
