@@ -23,15 +23,19 @@ type loader struct {
 	options vtab.Definition // as they were given
 	time    bridge.Value
 
+	db       loadDatabase
 	target   target
-	layout   *layout // nil until the columns are known
-	prepared bool    // the target exists, and has been cleared if need be
+	layout   *layout
+	prepared bool // the target exists, and has been cleared if need be
 	hadRows  bool
+	children *childGuard // nil unless rows refer to the target
 	rejects  *rejectsFile
 
 	tally   vtab.Tally
 	refused int64 // good rows that the target's constraints kept out
 	notes   []string
+
+	lastOptions vtab.Definition // that were logged for the file before
 }
 
 // Load stores the files' good rows in a table, and the others in its rejects.
@@ -60,11 +64,12 @@ func (s *Shell) load(arguments []string, d vtab.Definition, how LoadFlags) error
 	}
 	how.Into = cmp.Or(how.Into, stem)
 	l := &loader{Shell: s, LoadFlags: how, options: d, time: bridge.String(time.Now().UTC().Format(time.DateTime))}
+	l.db = loadDatabase{Session: s.session, cancelled: s.activity.check}
 	if err := l.openRejects(); err != nil {
 		return err
 	}
 	defer func() { l.rejects.discard() }()
-	if err := l.transaction(func() error { return l.loadAll(files) }); err != nil {
+	if err := l.db.transaction(s.database, func() error { return l.loadAll(files) }); err != nil {
 		return fmt.Errorf("nothing was loaded: %w", err)
 	}
 	l.summarize(files)
@@ -96,56 +101,21 @@ func (l *loader) openRejects() error {
 	return err
 }
 
-// transaction runs work with foreign keys enforced, and commits it or undoes it.
-func (l *loader) transaction(work func() error) (err error) {
-	enforced, err := l.number("PRAGMA foreign_keys")
-	if err != nil {
-		return err
-	}
-	defer func() {
-		if l.session.InTransaction() {
-			_ = l.session.Exec("ROLLBACK") // if this fails, the journal undoes it at the next open
-		}
-		_ = l.session.Exec(fmt.Sprint("PRAGMA foreign_keys = ", enforced))
-	}()
-	// The page size takes effect only in a database that is still empty.
-	if err := l.execAll("PRAGMA foreign_keys = ON", "PRAGMA page_size = 16384", "BEGIN IMMEDIATE"); err != nil {
-		return fmt.Errorf("%s: %w", l.database, err)
-	}
-	if err := work(); err != nil {
-		return err
-	}
-	return l.execAll("COMMIT")
-}
-
-func (l *loader) execAll(statements ...string) error {
-	for _, sql := range statements {
-		if err := l.activity.check(); err != nil {
-			return err
-		}
-		if err := l.session.Exec(sql); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (l *loader) loadAll(files []string) error {
 	unchanged := l.session.Watch(files)
 	if err := l.inspect(); err != nil {
 		return err
 	}
-	definitions := []vtab.Definition{l.options} // for --data
-	if len(files) > 0 {
-		definitions = nil
+	readings, err := l.planReadings(l.definitions(files))
+	if err != nil {
+		return err
 	}
-	for _, file := range files {
-		definitions = append(definitions, l.options.Set("filename", file))
+	writer, err := newTableWriter(l.db, &l.target, l.time, l.Replace)
+	if err != nil {
+		return err
 	}
-	for _, d := range definitions {
-		if err := l.loadFile(d); err != nil {
-			return err
-		}
+	if err := writer.write(func() error { return l.loadFiles(writer, readings) }); err != nil {
+		return err
 	}
 	if err := l.options.CheckErrors(l.tally.Bad+l.refused, l.tally.Rows); err != nil {
 		return err
@@ -154,26 +124,52 @@ func (l *loader) loadAll(files []string) error {
 	if l.Replace && l.hadRows && l.tally.Rows == l.tally.Bad+l.refused && (l.tally.Rows > 0 || l.tally.Lines() == 0) {
 		return fmt.Errorf("--replace would leave %s empty: of %s, the table takes none", plainName(l.target.name), render.Count(l.tally.Rows, "row"))
 	}
+	if err := l.children.check(); err != nil {
+		return err
+	}
 	if err := l.rejects.write(); err != nil {
 		return err
 	}
 	return unchanged()
 }
 
-func (l *loader) loadFile(d vtab.Definition) error {
+// definitions returns the options for each file.
+func (l *loader) definitions(files []string) []vtab.Definition {
+	d := l.options
 	if strings.HasSuffix(d.Get("max_errors"), "%") {
 		d = d.Set("max_errors") // it is of all the files together
 	}
-	d, err := l.define(d)
-	if err != nil {
-		return err
+	if len(files) == 0 { // --data
+		return []vtab.Definition{d}
 	}
-	return l.withTable(d, func(source string, about *vtab.Description) error {
+	definitions := make([]vtab.Definition, len(files))
+	for i, file := range files {
+		definitions[i] = d.Set("filename", file)
+	}
+	return definitions
+}
+
+// loadFiles starts its counts afresh, since the writer may undo it and call it again.
+func (l *loader) loadFiles(writer *tableWriter, readings []fileReading) error {
+	l.tally, l.refused = vtab.Tally{}, 0
+	if l.rejects != nil {
+		l.rejects.sources = nil
+	}
+	for file, reading := range readings {
+		if err := l.loadFile(writer, file, reading); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loader) loadFile(writer *tableWriter, file int, reading fileReading) error {
+	return l.withTable(reading.definition, func(source string, about *vtab.Description) error {
 		mark, err := l.number("SELECT max(rowid) FROM " + l.target.rejectsSQL())
 		if err != nil {
 			return err
 		}
-		tally, refused, err := l.insert(source, about)
+		tally, refused, err := writer.writeFile(file, source, reading.columns)
 		if err != nil {
 			return err
 		}

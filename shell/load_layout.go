@@ -17,6 +17,14 @@ type layout struct {
 	given                bool            // they are the user's --schema
 	fresh                bool            // they are not taken from the table or its log
 	created              bool            // a load made the table
+	remake               bool            // the table is to be made again, with these columns
+	bareUTC              bool            // the table's times in UTC do not end in +00:00
+}
+
+// fileReading is how one file is read into the target.
+type fileReading struct {
+	definition vtab.Definition // of the flatfile table
+	columns    columnMap
 }
 
 func (y *layout) schema(columns []string) string {
@@ -32,20 +40,42 @@ func (y *layout) adopt(about *vtab.Description) {
 	y.options = vtab.Definition{"leading_zeros": about.Given["leading_zeros"], "header": about.Given["header"]}
 }
 
-// define returns the definition of the table to read one file through, and
-// readies the target for it.
-func (l *loader) define(d vtab.Definition) (vtab.Definition, error) {
-	if l.layout == nil {
-		l.layout = &layout{fresh: true}
+// trial returns the definition that shows which of the columns a file has.
+func (y *layout) trial(d vtab.Definition) vtab.Definition {
+	d = d.Set("types").Set("infer")
+	for option, values := range y.options {
+		if len(d[option]) == 0 {
+			d = d.Set(option, values...)
+		}
 	}
-	y := l.layout
-	if y.columns == nil {
-		y.given = d.Get("schema") != ""
-		err := l.withTable(d, func(_ string, about *vtab.Description) error {
-			y.adopt(about)
+	columns := slices.Clone(y.columns)
+	if !y.given {
+		for i := range columns {
+			columns[i] += " OPTIONAL"
+		}
+	}
+	return d.Set("schema", y.schema(columns))
+}
+
+// planReadings decides how each file is read, and readies the target for them.
+func (l *loader) planReadings(definitions []vtab.Definition) ([]fileReading, error) {
+	l.layout.given = l.options.Get("schema") != ""
+	files, err := l.survey(definitions)
+	if err != nil {
+		return nil, err
+	}
+	for _, option := range conventions {
+		// Without --schema, all the files follow the table's last load.
+		if l.layout.given || l.layout.settled.Get(option) == "" {
+			files.share(option, definitions)
+		}
+	}
+	if l.layout.columns == nil {
+		err := l.withTable(definitions[files.model], func(_ string, about *vtab.Description) error {
+			l.layout.adopt(about)
 			l.notes = append(l.notes, about.Notes...)
 			if about.Inferred {
-				d = about.Spelled // so that the rows are those that a query shows
+				definitions[files.model] = about.Spelled // so that the rows are those that a query shows
 			}
 			return nil
 		})
@@ -53,75 +83,44 @@ func (l *loader) define(d vtab.Definition) (vtab.Definition, error) {
 			return nil, err
 		}
 	}
-	d = d.Set("types").Set("infer")
-	for option, values := range y.options {
-		if len(d[option]) == 0 {
-			d = d.Set(option, values...)
+	readings := make([]fileReading, len(definitions))
+	for i, d := range definitions {
+		reading, err := l.planReading(l.layout.trial(d), files)
+		if err != nil {
+			return nil, err
 		}
+		readings[i] = reading
 	}
-	// First see which of the columns the file has.
-	trial := slices.Clone(y.columns)
-	for i := 0; i < len(trial) && !y.given; i++ {
-		trial[i] += " OPTIONAL"
-	}
-	var columns []string
-	err := l.withTable(d.Set("schema", y.schema(trial)), func(_ string, about *vtab.Description) (err error) {
+	return readings, nil
+}
+
+func (l *loader) planReading(trial vtab.Definition, files *survey) (reading fileReading, err error) {
+	err = l.withTable(trial, func(_ string, about *vtab.Description) error {
 		if !l.prepared {
 			if err := l.prepare(about); err != nil {
 				return err
 			}
 		}
-		if d, err = l.reuse(d, about); err == nil {
-			columns, err = l.match(about)
+		d, err := l.reuse(trial, about)
+		if err != nil {
+			return err
 		}
-		return err
+		if err := files.refuseToGuess(d, about); err != nil {
+			return err
+		}
+		definitions, err := l.matchColumns(about, &reading.columns)
+		if err != nil {
+			return err
+		}
+		definitions = append(definitions, l.matchHiddenNames(about, &reading.columns)...)
+		reading.definition = d.Set("schema", l.layout.schema(definitions))
+		return l.reportUnmatched(about, reading.columns.names)
 	})
-	return d.Set("schema", y.schema(columns)), err
+	return reading, err
 }
 
-// reuse adds to d what an earlier load settled, since a few rejects may not
-// settle it again. With --schema, the file's own evidence comes first.
-func (l *loader) reuse(d vtab.Definition, about *vtab.Description) (vtab.Definition, error) {
-	for option, values := range l.layout.settled {
-		shown := about.Spelled.Get(option)
-		switch contrary := shown != "" && shown != values[0]; {
-		case len(d[option]) > 0 || contrary && l.layout.given:
-		case contrary && slices.Contains(about.Decisive, option):
-			return nil, fmt.Errorf("%s looks like %s, but the table was last loaded with %s; give the one that is right",
-				filesLabel(about.Files), flagFor(option, shown), flagFor(option, values[0]))
-		default:
-			d = d.Set(option, values...)
-		}
-	}
-	return d, nil
-}
-
-// match returns the columns to read a file with, given which of them it has.
-func (l *loader) match(about *vtab.Description) (columns []string, err error) {
-	var lacking []string
-	for _, c := range l.target.columns {
-		if !slices.ContainsFunc(about.Columns, func(has vtab.Column) bool { return strings.EqualFold(has.Name, c.name) && !has.Absent }) {
-			lacking = append(lacking, plainName(c.name))
-		}
-	}
-	unused := make([]string, len(about.Unused))
-	for i, name := range about.Unused {
-		unused[i] = plainName(name)
-	}
-	file := filesLabel(about.Files)
-	if len(lacking) > 0 && len(unused) > 0 && !l.layout.given {
-		return nil, fmt.Errorf("%s lacks %s but has %s, which may be a rename; give --schema, with FIELD 'name' or without the column",
-			file, strings.Join(lacking, ", "), strings.Join(unused, ", "))
-	}
-	if about.Header == nil && !l.layout.fresh && l.options.Get("header") == "" {
-		l.note(fmt.Sprintf("no line of %s names the columns, so its fields were taken in order", file))
-	}
-	if len(lacking) > 0 {
-		l.note(fmt.Sprintf("%s lacks %s, which took the default", file, strings.Join(lacking, ", ")))
-	}
-	if len(unused) > 0 {
-		l.note(fmt.Sprintf("%s has %s, which no column took", file, strings.Join(unused, ", ")))
-	}
+// matchColumns maps the columns that a file has, and returns the definitions to read it with.
+func (l *loader) matchColumns(about *vtab.Description, mapped *columnMap) (definitions []string, err error) {
 	for i, c := range about.Columns {
 		definition, stored := l.layout.columns[i], l.target.column(c.Name)
 		switch {
@@ -134,7 +133,67 @@ func (l *loader) match(about *vtab.Description) (columns []string, err error) {
 		case stored.key:
 			definition += " NOT NULL" // or SQLite would invent a key, or store a NULL one
 		}
-		columns = append(columns, definition+stored.guard(c))
+		definitions = append(definitions, definition+stored.guard(c))
+		value := vtab.Name(c.Name)
+		// Two spellings of one moment would get past a unique key, and not be equal in a join.
+		if l.layout.bareUTC && !c.Text && c.Affinity == "TEXT" {
+			value = "replace(" + value + ", '+00:00', '')"
+		}
+		if !c.Absent {
+			mapped.add(stored.name, value)
+		}
 	}
-	return columns, nil
+	return definitions, nil
+}
+
+// matchHiddenNames maps the target's columns that are named like hidden ones, which
+// a flatfile table cannot declare. Each takes the file's field of its name, under
+// an alias whose definition is returned. Failing that and a default, _file, _line
+// and _raw say where the row came from.
+func (l *loader) matchHiddenNames(about *vtab.Description, mapped *columnMap) (definitions []string) {
+	for _, c := range l.target.columns {
+		field := indexOfName(about.Unused, c.name)
+		switch {
+		case !containsName(vtab.HiddenColumns(), c.name):
+		case field >= 0:
+			alias := c
+			alias.name = "the field " + c.name
+			definitions = append(definitions, alias.definition()+" FIELD '"+about.Unused[field]+"'")
+			mapped.add(c.name, vtab.Name(alias.name))
+		case c.defaultSQL == "" && containsName([]string{"_file", "_line", "_raw"}, c.name):
+			mapped.add(c.name, c.name)
+		}
+	}
+	return definitions
+}
+
+// reportUnmatched notes the columns and fields that have no counterpart, and fails
+// if they look like a rename.
+func (l *loader) reportUnmatched(about *vtab.Description, mapped []string) error {
+	var lacking, unused []string
+	for _, c := range l.target.columns {
+		if !containsName(mapped, c.name) {
+			lacking = append(lacking, plainName(c.name))
+		}
+	}
+	for _, name := range about.Unused {
+		if !containsName(mapped, name) || !containsName(vtab.HiddenColumns(), name) {
+			unused = append(unused, plainName(name))
+		}
+	}
+	file := filesLabel(about.Files)
+	if len(lacking) > 0 && len(unused) > 0 && !l.layout.given {
+		return fmt.Errorf("%s lacks %s but has %s, which may be a rename; give --schema, with FIELD 'name' or without the column",
+			file, strings.Join(lacking, ", "), strings.Join(unused, ", "))
+	}
+	if about.Header == nil && !l.layout.fresh && l.options.Get("header") == "" {
+		l.note(fmt.Sprintf("no line of %s names the columns, so its fields were taken in order", file))
+	}
+	if len(lacking) > 0 {
+		l.note(fmt.Sprintf("%s lacks %s, which took the default", file, strings.Join(lacking, ", ")))
+	}
+	if len(unused) > 0 {
+		l.note(fmt.Sprintf("%s has %s, which no column took", file, strings.Join(unused, ", ")))
+	}
+	return nil
 }

@@ -26,6 +26,9 @@ type loggedColumn struct {
 	Name       string `json:"name"`
 	Definition string `json:"definition"`
 	Stored     string `json:"stored"` // its type in the target
+	// MarksUTC says that times which had an offset end in +00:00. The first release
+	// stored them without it and wrote no such entry; its tables keep their spelling.
+	MarksUTC bool `json:"marks_utc"`
 }
 
 // loggedOptions are those that decide whether a value is good. How a file is
@@ -35,7 +38,7 @@ var loggedOptions = []string{"decimal", "date_order", "leading_zeros", "null", "
 func (l *loader) log(about *vtab.Description, t *vtab.Tally, refused int64) error {
 	columns := make([]loggedColumn, len(l.layout.columns))
 	for i, definition := range l.layout.columns {
-		columns[i] = loggedColumn{l.layout.names[i], definition, l.target.column(l.layout.names[i]).declared}
+		columns[i] = loggedColumn{l.layout.names[i], definition, l.target.column(l.layout.names[i]).declared, !l.layout.bareUTC}
 	}
 	options := vtab.Definition{}
 	for _, option := range loggedOptions {
@@ -47,6 +50,10 @@ func (l *loader) log(about *vtab.Description, t *vtab.Tally, refused int64) erro
 	if about.Header != nil { // without one, the order of fields would be assumed
 		options["header"] = []string{"yes"}
 	}
+	if t.Lines() == 0 && l.lastOptions != nil { // an empty file shows nothing new
+		options = l.lastOptions
+	}
+	l.lastOptions = options
 	created, rejected := int64(0), t.Bad+refused
 	if l.layout.created {
 		created = 1
@@ -68,8 +75,8 @@ func jsonValue[T []loggedColumn | []string | vtab.Definition](value T) bridge.Va
 func (l *loader) recall() error {
 	y := &layout{}
 	var logged []loggedColumn
-	log, err := l.readTarget(logTable)
-	if err == nil && log.sql != "" {
+	log, err := readTarget(l.db, logTable)
+	if err == nil && log.exists {
 		err = l.session.Each("SELECT columns, constraints, options, created FROM main."+logTable+" WHERE target = ? ORDER BY id DESC LIMIT 1",
 			[]bridge.Value{bridge.String(l.target.name)}, func(row []bridge.Value) error {
 				y.created = row[3].Int() != 0
@@ -90,9 +97,16 @@ func (l *loader) recall() error {
 		y.constraints = nil
 	}
 	y.created = y.created && len(kept) == len(logged) && len(kept) == len(l.target.columns)
+	y.bareUTC = l.hadRows && !l.Replace && len(logged) > 0 && !logged[0].MarksUTC
 	retyped := l.Replace && y.created && (l.options.Get("types") != "" || l.options.Get("infer") != "")
-	if l.options.Get("schema") != "" || retyped {
-		l.layout = &layout{fresh: true, created: y.created}
+	// A table that was made for an empty file has a column only because it must.
+	placeholder := y.created && !l.hadRows && len(logged) == 1 && logged[0].Definition == `"column1" TEXT`
+	if l.options.Get("schema") != "" || retyped || placeholder {
+		// A table that a load made follows a new schema. Any other keeps its own.
+		l.layout = &layout{fresh: true, created: y.created, remake: l.Replace && y.created || placeholder, bareUTC: y.bareUTC}
+		if placeholder {
+			return nil
+		}
 		if !l.Replace {
 			l.layout.settled = y.settled
 		}
@@ -102,7 +116,7 @@ func (l *loader) recall() error {
 		y.names, y.columns = append(y.names, c.Name), append(y.columns, c.Definition)
 	}
 	for _, c := range l.target.columns {
-		if !slices.ContainsFunc(kept, func(k loggedColumn) bool { return l.target.column(k.Name).name == c.name }) && !slices.Contains(vtab.HiddenColumns(), c.name) {
+		if !slices.ContainsFunc(kept, func(k loggedColumn) bool { return l.target.column(k.Name).name == c.name }) && !containsName(vtab.HiddenColumns(), c.name) {
 			y.names, y.columns = append(y.names, c.name), append(y.columns, c.definition())
 		}
 	}

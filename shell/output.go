@@ -95,14 +95,7 @@ func (s *Shell) refuseToReplace(name string) error {
 // isDatabase is not for one that is open: closing any descriptor of a file drops its POSIX locks.
 func isDatabase(name string) bool {
 	const signature = "SQLite format 3\x00"
-	file, err := os.Open(name)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	head := make([]byte, len(signature))
-	_, err = file.ReadAt(head, 0)
-	return err == nil && string(head) == signature
+	return string(firstBytes(name, len(signature))) == signature
 }
 
 func (o *outputFile) sibling() string {

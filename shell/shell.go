@@ -87,6 +87,9 @@ func (s *Shell) open() (err error) {
 	if s.database != "" {
 		_, err := os.Lstat(s.database)
 		s.created = errors.Is(err, fs.ErrNotExist)
+		if err := refuseForeignJournal(s.database); err != nil {
+			return fmt.Errorf("%s: %w", s.database, err)
+		}
 	}
 	if s.session, err = vtab.OpenSession(cmp.Or(s.database, ":memory:"), os.Stdin); err != nil {
 		return fmt.Errorf("%s: %w", s.database, err)

@@ -18,6 +18,9 @@ type delimited struct {
 
 const delimiters = ",;\t|"
 
+// endOfCopy ends the data of PostgreSQL's COPY, if it is alone on a line and unquoted.
+const endOfCopy = `\.`
+
 func newDelimited(columns []string, o Options) *delimited {
 	d := &delimited{separator: '\t', null: o.null(""), quoting: o.Format != Raw}
 	if o.Format == CSV {
@@ -79,7 +82,7 @@ func (d *delimited) appendField(out, text []byte) []byte {
 	for _, c := range text {
 		special |= d.special[c]
 	}
-	if special == 0 && len(text) > 0 && text[0] > ' ' && text[0] != '\'' && text[len(text)-1] > ' ' && string(text) != d.null {
+	if special == 0 && len(text) > 0 && text[0] > ' ' && text[0] != '\'' && text[len(text)-1] > ' ' && string(text) != d.null && string(text) != endOfCopy {
 		return append(out, text...)
 	}
 	return appendQuoted(out, text)

@@ -1,0 +1,111 @@
+package shell
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/flatsift/flatsift/vtab"
+)
+
+// conventions are the options that say which of two readings a text has, as for
+// 1.250 and 01/02/2024.
+var conventions = []string{"decimal", "date_order"}
+
+// evidence is a file that shows a value of one of the conventions.
+type evidence struct {
+	file, value string
+}
+
+// survey is what the starts of a load's files show.
+type survey struct {
+	shown []vtab.Definition     // the conventions of each file
+	found map[string][]evidence // for each convention, the first file to show each of its values
+	model int                   // the file to infer columns from: the first with rows, or else one with a header
+}
+
+// survey looks at each file by itself, with the layout's columns if they are known.
+func (l *loader) survey(definitions []vtab.Definition) (*survey, error) {
+	s := &survey{found: map[string][]evidence{}}
+	if len(definitions) == 1 {
+		return s, nil
+	}
+	needsModel := l.layout.columns == nil
+	for i, d := range definitions {
+		if l.layout.columns != nil {
+			d = l.layout.trial(d)
+		}
+		err := l.withTable(d.Set("max_errors"), func(source string, about *vtab.Description) error {
+			s.add(about)
+			if !needsModel {
+				return nil
+			}
+			rows, err := l.number("SELECT 1 FROM temp." + vtab.Name(source) + " LIMIT 1")
+			if rows > 0 || about.Header != nil {
+				s.model = i
+			}
+			needsModel = rows == 0
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func (s *survey) add(about *vtab.Description) {
+	shown := vtab.Definition{}
+	for _, option := range conventions {
+		value := about.Spelled.Get(option)
+		if value == "" {
+			continue
+		}
+		shown[option] = []string{value}
+		if !slices.ContainsFunc(s.found[option], func(e evidence) bool { return e.value == value }) {
+			s.found[option] = append(s.found[option], evidence{file: filesLabel(about.Files), value: value})
+		}
+	}
+	s.shown = append(s.shown, shown)
+}
+
+// share makes each file that leaves a convention open follow the others, if they agree.
+func (s *survey) share(option string, definitions []vtab.Definition) {
+	if len(s.found[option]) != 1 {
+		return
+	}
+	for i, shown := range s.shown {
+		if shown.Get(option) == "" {
+			definitions[i] = definitions[i].Set(option, s.found[option][0].value)
+		}
+	}
+}
+
+// refuseToGuess fails for a file whose values depend on a convention that neither
+// it nor d settles, and on which the other files disagree.
+func (s *survey) refuseToGuess(d vtab.Definition, about *vtab.Description) error {
+	for _, option := range about.Decisive {
+		found := s.found[option]
+		if len(found) > 1 && d.Get(option) == "" && about.Spelled.Get(option) == "" {
+			return fmt.Errorf("%s could be read with %s like %s, or with %s like %s; load it by itself, with the one that is right",
+				filesLabel(about.Files), flagFor(option, found[0].value), found[0].file, flagFor(option, found[1].value), found[1].file)
+		}
+	}
+	return nil
+}
+
+// reuse adds to d what an earlier load settled, since a few rejects may not
+// settle it again. With --schema, the file's own evidence comes first.
+func (l *loader) reuse(d vtab.Definition, about *vtab.Description) (vtab.Definition, error) {
+	for option, values := range l.layout.settled {
+		shown := about.Spelled.Get(option)
+		switch contrary := shown != "" && shown != values[0]; {
+		case len(d[option]) > 0 || contrary && l.layout.given:
+		case contrary && slices.Contains(about.Decisive, option):
+			return nil, fmt.Errorf("%s looks like %s, but the table was last loaded with %s; give the one that is right",
+				filesLabel(about.Files), flagFor(option, shown), flagFor(option, values[0]))
+		default:
+			d = d.Set(option, values...)
+		}
+	}
+	return d, nil
+}

@@ -1,0 +1,146 @@
+package shell
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/flatsift/flatsift/vtab"
+	"github.com/flatsift/flatsift/vtab/bridge"
+)
+
+// The places of rejectsFields in a row of the source. The target's columns follow them.
+const (
+	fileField = iota
+	lineField
+	_
+	_
+	errorField
+	rawField
+	firstColumn
+)
+
+const uniqueFailure = "UNIQUE constraint failed"
+
+// rowWriter inserts single rows.
+type rowWriter struct {
+	*insertion
+	insertRow *bridge.Stmt
+	rejectRow string
+	returned  []bridge.Value // by the last insertRow, for the orphanFinder
+	refused   int64
+}
+
+// oneByOne inserts each row by itself, so that one that is refused can be rejected.
+func (n *insertion) oneByOne() (tally vtab.Tally, refused int64, err error) {
+	w := &rowWriter{insertion: n, rejectRow: n.intoRejects() + "VALUES (?, ?, ?, ?, ?, ?, ?)"}
+	sql := n.verb + n.destination + n.oneRow() + n.upsert
+	if n.finder != nil && len(n.finder.columns) > 0 {
+		sql += " RETURNING " + strings.Join(qualified(vtab.Name(n.target.name), n.finder.columns), ", ")
+	}
+	// A statement that does not compile is no fault of a row.
+	w.insertRow, err = n.statements.prepare(sql)
+	if err != nil {
+		return tally, 0, err
+	}
+	place := rowPlace{file: n.file}
+	allRows := "SELECT " + rejectsFields + ", " + strings.Join(n.columns.values, ", ") + " FROM " + n.source
+	tally, err = n.db.scan(allRows, func(row []bridge.Value) error {
+		place.row++
+		return w.writeRow(place, row)
+	})
+	return tally, w.refused, err
+}
+
+func (w *rowWriter) writeRow(place rowPlace, row []bridge.Value) error {
+	if row[errorField].Kind != bridge.Null {
+		return w.statements.exec(w.rejectRow, append(row[:firstColumn], w.loadedAt)...)
+	}
+	if reason, orphan := w.orphans[place]; orphan {
+		return w.refuse(row, reason)
+	}
+	reason, err := w.insertOrUndo(row[firstColumn:])
+	if err != nil {
+		return err
+	}
+	if err := w.trace(place, row[firstColumn:], reason); err != nil {
+		return err
+	}
+	if reason != "" {
+		return w.refuse(row, reason)
+	}
+	return nil
+}
+
+// insertOrUndo returns why the target refused a row, or "" if it took the row.
+func (w *rowWriter) insertOrUndo(values []bridge.Value) (reason string, err error) {
+	if !w.hasTriggers { // a statement that fails undoes itself
+		return w.insert(values)
+	}
+	if err := w.statements.exec("SAVEPOINT one_row"); err != nil {
+		return "", err
+	}
+	reason, err = w.insert(values)
+	if err == nil && reason != "" {
+		err = w.statements.exec("ROLLBACK TO one_row")
+	}
+	return reason, cmp.Or(err, w.statements.exec("RELEASE one_row"))
+}
+
+func (w *rowWriter) insert(values []bridge.Value) (reason string, err error) {
+	w.returned = nil
+	err = w.insertRow.Each(values, func(row []bridge.Value) error {
+		for _, value := range row {
+			w.returned = append(w.returned, value.Clone())
+		}
+		return nil
+	})
+	ignored := err == nil && w.db.Changes() == 0
+	if ignored && w.upsert != "" { // have SQLite say which constraint it was
+		if err := w.statements.exec("ROLLBACK TO one_row"); err != nil {
+			return "", err
+		}
+		err = w.statements.exec("INSERT OR ABORT"+w.destination+w.oneRow(), values...)
+	}
+	switch {
+	case w.isRefusal(err):
+		return err.Error(), nil
+	case err != nil:
+		return "", err
+	case ignored:
+		return "a trigger of the table ignored the row", nil
+	case w.hasTriggers:
+		return w.unmetKey()
+	}
+	return "", nil
+}
+
+// trace tells the orphanFinder, if there is one, of a row that was stored or is a duplicate.
+func (w *rowWriter) trace(place rowPlace, values []bridge.Value, reason string) (err error) {
+	duplicate := strings.HasPrefix(reason, uniqueFailure)
+	if w.finder == nil || reason != "" && !duplicate {
+		return nil
+	}
+	row := tracedRow{place: place, duplicate: duplicate, values: w.returned}
+	if duplicate {
+		row.values = make([]bridge.Value, len(w.finder.columns))
+		for i, name := range w.finder.columns {
+			if column := indexOfName(w.columns.names, name); column >= 0 {
+				row.values[i] = values[column].Clone()
+			}
+		}
+	}
+	row.lastEntry, err = w.inward.lastEntry()
+	w.finder.rows = append(w.finder.rows, row)
+	return err
+}
+
+// refuse rejects a good row that the target does not take.
+func (w *rowWriter) refuse(row []bridge.Value, reason string) error {
+	w.refused++
+	// The name in "UNIQUE constraint failed: table.column", if that is one column.
+	var column bridge.Value
+	if _, name, found := strings.Cut(reason, "constraint failed: "+w.target.name+"."); found && w.target.column(name) != nil {
+		column = bridge.String(name)
+	}
+	return w.statements.exec(w.rejectRow, row[fileField], row[lineField], bridge.String("constraint"), column, bridge.String(reason), row[rawField], w.loadedAt)
+}
