@@ -2,6 +2,7 @@ package shell
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/flatsift/flatsift/vtab"
@@ -17,27 +18,29 @@ type childGuard struct {
 	broken []map[string]bool // for each key, the values that had no parent before the load
 }
 
-// guardChildren notes the state of the keys whose parent may lose rows: a table
-// that is to be emptied, or that the target's triggers write.
+// guardChildren notes the state of the keys that the load could break other than by
+// inserting a row: by emptying the target, or through the target's triggers.
 func guardChildren(db loadDatabase, t *target, keys []foreignKey, replace bool) (*childGuard, error) {
-	statements := []string{"INSERT INTO " + t.quoted() + " DEFAULT VALUES"}
-	var atRisk []string
-	if replace {
-		statements = append(statements, "DELETE FROM "+t.quoted())
-		atRisk = append(atRisk, t.name)
+	insert, err := db.explain(t.anyInsert())
+	if err != nil {
+		return nil, err
 	}
-	for _, sql := range statements {
-		p, err := db.explain(sql)
+	var parents, children []string
+	if insert.subprograms > 0 {
+		parents = insert.written
+	}
+	if replace {
+		emptying, err := db.explain("DELETE FROM " + t.quoted())
 		if err != nil {
 			return nil, err
 		}
-		if p.hasTriggers {
-			atRisk = append(atRisk, p.written...)
-		}
+		parents = slices.Concat(parents, emptying.written, []string{t.name})
+		children = emptying.written
 	}
 	g := &childGuard{db: db}
 	for _, key := range keys {
-		if !containsName(atRisk, key.parent) {
+		writtenByEmptying := key.child != t.name && containsName(children, key.child)
+		if !containsName(parents, key.parent) && !writtenByEmptying {
 			continue
 		}
 		broken := map[string]bool{}
@@ -57,7 +60,12 @@ func guardChildren(db loadDatabase, t *target, keys []foreignKey, replace bool) 
 func (g *childGuard) eachViolation(key foreignKey, do func(value string) error) error {
 	query := fmt.Sprintf("SELECT %s FROM main.%s AS child WHERE %s",
 		literalList(qualified("child", key.columns)), vtab.Name(key.child), key.violatedBy("child"))
-	return g.db.Each(query, nil, func(row []bridge.Value) error { return do(row[0].String()) })
+	statement, err := g.db.Prepare(query)
+	if err != nil {
+		return fmt.Errorf("the foreign key of %s does not match the columns of %s: %w", plainName(key.child), plainName(key.parent), err)
+	}
+	defer statement.Close()
+	return statement.Each(nil, func(row []bridge.Value) error { return do(row[0].String()) })
 }
 
 // check fails if a row has lost its parent. The guard may be nil.

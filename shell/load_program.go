@@ -12,8 +12,8 @@ import (
 // See https://sqlite.org/opcode.html.
 type program struct {
 	instructions []instruction // of the statement itself, without its triggers
-	hasTriggers  bool
-	written      []string // the tables of main that it or its triggers write
+	subprograms  int           // calls of triggers, and of foreign-key actions such as CASCADE
+	written      []string      // the tables of main that it or its triggers write
 }
 
 type instruction struct {
@@ -39,7 +39,7 @@ func (db loadDatabase) explain(sql string) (program, error) {
 		const mainDatabase = 0
 		switch {
 		case next.opcode == "Program":
-			p.hasTriggers = true
+			p.subprograms++
 		case next.opcode == "OpenWrite" && p3 == mainDatabase:
 			rootPages = append(rootPages, next.p2)
 		case next.opcode == "Clear" && next.p2 == mainDatabase:

@@ -30,6 +30,9 @@ func (t *target) quoted() string     { return "main." + vtab.Name(t.name) }
 func (t *target) rejects() string    { return t.name + "_rejects" }
 func (t *target) rejectsSQL() string { return "main." + vtab.Name(t.rejects()) }
 
+// anyInsert returns a statement that compiles to all that an insertion can set off.
+func (t *target) anyInsert() string { return "INSERT INTO " + t.quoted() + " DEFAULT VALUES" }
+
 func (t *target) column(name string) *targetColumn {
 	if i := slices.IndexFunc(t.columns, func(c targetColumn) bool { return strings.EqualFold(c.name, name) }); i >= 0 {
 		return &t.columns[i]

@@ -38,7 +38,7 @@ type tableWriter struct {
 // newTableWriter needs a transaction that enforces foreign keys, which it may turn
 // off. Emptied says that the table's rows were deleted without regard to them.
 func newTableWriter(db loadDatabase, t *target, loadedAt bridge.Value, emptied bool) (*tableWriter, error) {
-	insert, err := db.explain("INSERT INTO " + t.quoted() + " DEFAULT VALUES")
+	insert, err := db.explain(t.anyInsert())
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func newTableWriter(db loadDatabase, t *target, loadedAt bridge.Value, emptied b
 	}
 	w := &tableWriter{
 		db: db, statements: newStatementCache(db), target: t, loadedAt: loadedAt,
-		hasTriggers: insert.hasTriggers, orphans: map[rowPlace]string{},
+		hasTriggers: insert.subprograms > 0, orphans: map[rowPlace]string{},
 	}
 	var inwardKeys []foreignKey
 	for _, key := range keys {
@@ -69,9 +69,16 @@ func newTableWriter(db loadDatabase, t *target, loadedAt bridge.Value, emptied b
 	}
 	if isReferredTo(t.name, keys) {
 		// While any key is unmet, SQLite searches all the children for each new
-		// parent, which takes quadratic time. So the watches do its work. It stays on
-		// where that is possible and triggers may rely on its actions, such as CASCADE.
-		db.EnforceForeignKeys(w.hasTriggers && !emptied && len(inwardKeys) == 0)
+		// parent, which takes quadratic time. So the watches do its work.
+		db.EnforceForeignKeys(false)
+		unenforced, err := db.explain(t.anyInsert())
+		if err != nil {
+			return nil, err
+		}
+		// But only SQLite can run an action, such as CASCADE, that a trigger sets off.
+		// It can do so where no key to the target is unmet between two rows.
+		needsActions := unenforced.subprograms < insert.subprograms
+		db.EnforceForeignKeys(needsActions && !emptied && len(inwardKeys) == 0)
 		if err := w.watchOutwardKeys(); err != nil {
 			return nil, err
 		}
