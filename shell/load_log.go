@@ -70,9 +70,8 @@ func jsonValue[T []loggedColumn | []string | vtab.Definition](value T) bridge.Va
 	return bridge.String(string(text))
 }
 
-// recall finds the columns for a table that exists: those of its last load, if
-// it still has them, and its own for the rest.
-func (l *loader) recall() error {
+// lastLoad returns what the log has of the target's last load, if there was one.
+func (l *loader) lastLoad() (*layout, []loggedColumn, error) {
 	y := &layout{}
 	var logged []loggedColumn
 	log, err := readTarget(l.db, logTable)
@@ -84,10 +83,21 @@ func (l *loader) recall() error {
 			})
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", logTable, err)
+		return nil, nil, fmt.Errorf("%s: %w", logTable, err)
 	}
 	for _, option := range [...]string{"decimal", "date_order", "escape"} {
 		y.settled, y.options = y.settled.Set(option, y.options[option]...), y.options.Set(option)
+	}
+	y.bareUTC = l.hadRows && !l.Replace && len(logged) > 0 && !logged[0].MarksUTC
+	return y, logged, nil
+}
+
+// recall finds the columns for a table that exists: those of its last load, if
+// it still has them, and its own for the rest.
+func (l *loader) recall() error {
+	y, logged, err := l.lastLoad()
+	if err != nil {
+		return err
 	}
 	kept := slices.DeleteFunc(slices.Clone(logged), func(c loggedColumn) bool {
 		stored := l.target.column(c.Name)
@@ -97,7 +107,6 @@ func (l *loader) recall() error {
 		y.constraints = nil
 	}
 	y.created = y.created && len(kept) == len(logged) && len(kept) == len(l.target.columns)
-	y.bareUTC = l.hadRows && !l.Replace && len(logged) > 0 && !logged[0].MarksUTC
 	retyped := l.Replace && y.created && (l.options.Get("types") != "" || l.options.Get("infer") != "")
 	// A table that was made for an empty file has a column only because it must.
 	placeholder := y.created && !l.hadRows && len(logged) == 1 && logged[0].Definition == `"column1" TEXT`
