@@ -35,7 +35,8 @@ type loader struct {
 	refused int64 // good rows that the target's constraints kept out
 	notes   []string
 
-	lastOptions vtab.Definition // that were logged for the file before
+	currencies  map[string]string // by the column's name, in lower case
+	lastOptions vtab.Definition   // that were logged for the file before
 }
 
 // Load stores the files' good rows in a table, and the others in its rejects.
@@ -64,6 +65,7 @@ func (s *Shell) load(arguments []string, d vtab.Definition, how LoadFlags) error
 	}
 	how.Into = cmp.Or(how.Into, stem)
 	l := &loader{Shell: s, LoadFlags: how, options: d, time: bridge.String(time.Now().UTC().Format(time.DateTime))}
+	l.currencies = map[string]string{}
 	l.db = loadDatabase{Session: s.session, cancelled: s.activity.check}
 	if err := l.openRejects(); err != nil {
 		return err

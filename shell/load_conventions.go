@@ -3,6 +3,7 @@ package shell
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/flatsift/flatsift/vtab"
 )
@@ -91,6 +92,16 @@ func (s *survey) refuseToGuess(d vtab.Definition, about *vtab.Description) error
 		}
 	}
 	return nil
+}
+
+// currencyOf returns the one currency of a MONEY column that declares none: the first
+// that was shown, by an earlier load or in this one. Amounts in another would add up with it.
+func (l *loader) currencyOf(column, shown string) string {
+	column = strings.ToLower(column)
+	if l.currencies[column] == "" {
+		l.currencies[column] = shown
+	}
+	return l.currencies[column]
 }
 
 // reuse adds to d what an earlier load settled, since a few rejects may not

@@ -73,6 +73,9 @@ func literalList(values []string) string {
 	return "quote(" + strings.Join(values, ") || ', ' || quote(") + ")"
 }
 
+// sqlString returns text as an SQL string.
+func sqlString(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
 // parameters returns ?1, ?2 and so on.
 func parameters(count int) []string {
 	list := make([]string, count)

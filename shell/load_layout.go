@@ -133,6 +133,9 @@ func (l *loader) matchColumns(about *vtab.Description, mapped *columnMap) (defin
 		case stored.key:
 			definition += " NOT NULL" // or SQLite would invent a key, or store a NULL one
 		}
+		if shown := about.Currency(i); shown != "" {
+			definition += " UNIT " + sqlString(l.currencyOf(stored.name, shown))
+		}
 		definitions = append(definitions, definition+stored.guard(c))
 		value := vtab.Name(c.Name)
 		// Two spellings of one moment would get past a unique key, and not be equal in a join.
@@ -158,7 +161,7 @@ func (l *loader) matchHiddenNames(about *vtab.Description, mapped *columnMap) (d
 		case field >= 0:
 			alias := c
 			alias.name = "the field " + c.name
-			definitions = append(definitions, alias.definition()+" FIELD '"+about.Unused[field]+"'")
+			definitions = append(definitions, alias.definition()+" FIELD "+sqlString(about.Unused[field]))
 			mapped.add(c.name, vtab.Name(alias.name))
 		case c.defaultSQL == "" && containsName([]string{"_file", "_line", "_raw"}, c.name):
 			mapped.add(c.name, c.name)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/flatsift/flatsift/vtab"
 	"github.com/flatsift/flatsift/vtab/bridge"
@@ -29,6 +30,8 @@ type loggedColumn struct {
 	// MarksUTC says that times which had an offset end in +00:00. The first release
 	// stored them without it and wrote no such entry; its tables keep their spelling.
 	MarksUTC bool `json:"marks_utc"`
+	// Currency is what the files showed for a MONEY column that declares none.
+	Currency string `json:"currency,omitempty"`
 }
 
 // loggedOptions are those that decide whether a value is good. How a file is
@@ -38,7 +41,11 @@ var loggedOptions = []string{"decimal", "date_order", "leading_zeros", "null", "
 func (l *loader) log(about *vtab.Description, t *vtab.Tally, refused int64) error {
 	columns := make([]loggedColumn, len(l.layout.columns))
 	for i, definition := range l.layout.columns {
-		columns[i] = loggedColumn{l.layout.names[i], definition, l.target.column(l.layout.names[i]).declared, !l.layout.bareUTC}
+		stored := l.target.column(l.layout.names[i])
+		columns[i] = loggedColumn{
+			Name: l.layout.names[i], Definition: definition, Stored: stored.declared,
+			MarksUTC: !l.layout.bareUTC, Currency: l.currencies[strings.ToLower(stored.name)],
+		}
 	}
 	options := vtab.Definition{}
 	for _, option := range loggedOptions {
@@ -88,7 +95,12 @@ func (l *loader) lastLoad() (*layout, []loggedColumn, error) {
 	for _, option := range [...]string{"decimal", "date_order", "escape"} {
 		y.settled, y.options = y.settled.Set(option, y.options[option]...), y.options.Set(option)
 	}
-	y.bareUTC = l.hadRows && !l.Replace && len(logged) > 0 && !logged[0].MarksUTC
+	if l.hadRows && !l.Replace { // new rows must agree with those that stay
+		for _, c := range logged {
+			y.bareUTC = !c.MarksUTC
+			l.currencies[strings.ToLower(c.Name)] = c.Currency
+		}
+	}
 	return y, logged, nil
 }
 

@@ -49,7 +49,7 @@ func watchKeys(statements *statementCache, name string, keys []foreignKey, abort
 		action := fmt.Sprintf("INSERT INTO %s(key, %s) VALUES (%d, %s)",
 			w.list, strings.Join(stored, ", "), number, strings.Join(qualified("new", identity), ", "))
 		if abort {
-			action = "SELECT RAISE(ABORT, '" + strings.ReplaceAll(key.failure(), "'", "''") + "')"
+			action = "SELECT RAISE(ABORT, " + sqlString(key.failure()) + ")"
 		}
 		changed := fmt.Sprintf("(%s) IS NOT (%s) AND ", strings.Join(qualified("new", key.columns), ", "), strings.Join(qualified("old", key.columns), ", "))
 		for event, condition := range map[string]string{"INSERT": "", "UPDATE": changed} {
