@@ -51,7 +51,7 @@ func TestInferredColumns(t *testing.T) {
 	db := open(t)
 	for text, want := range map[string]string{
 		"a,b,c\n0,1.0,\n1,2,":                                "a:INTEGER b:REAL c:TEXT",
-		"zip,card,phone\n01234,1e+3,+4930123456\n5,2,7":       "zip:TEXT card:REAL phone:TEXT",
+		"zip,card,phone\n01234,1e+3,+4930123456\n5,2,7":      "zip:TEXT card:REAL phone:TEXT",
 		"big,long\n9223372036854775808,1.123456789012345678": "big:TEXT long:TEXT",
 		"price,mixed,sex\n$5,$5,F\n$6.50,€5,F":               "price:REAL mixed:TEXT sex:TEXT",
 		"a,A,,_line,a_2\n1,2,3,4,5":                          "a:INTEGER A_3:INTEGER column3:INTEGER _line_2:INTEGER a_2:INTEGER",

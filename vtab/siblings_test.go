@@ -70,3 +70,8 @@ func tableOver(t *testing.T, files []string, columns string) string {
 	}
 	return "CREATE VIRTUAL TABLE t USING flatfile(filename = (" + strings.Join(names, ", ") + ")" + columns + ")"
 }
+
+func TestLargeAndSmallFilesWithNoDecimalsAreAlike(t *testing.T) {
+	db := open(t, tableOver(t, []string{"1", strings.Repeat("2|", 100_000) + "3"}, ""))
+	expect(t, db, "SELECT v FROM t('x' || char(9) || '7')", "7")
+}

@@ -12,7 +12,8 @@ type survey struct {
 	numbers, dates []int // the fields that vote on the mark and on the order
 	votes          votes
 
-	groupings  map[int]*grouping   // by column of whole numbers or amounts
+	grouped    []int               // the fields of whole numbers or amounts,
+	groupings  []grouping          // and what each shows of its commas
 	currencies map[int]*currencies // by column of amounts with no UNIT
 	widths     map[int]int         // how many fixed-width lines have each
 	lines      int
@@ -40,7 +41,7 @@ func (v *view) settleValues(form *judge.Form, layout *judge.Layout, header int) 
 		return v.err
 	}
 	for _, groups := range s.groupings {
-		s.votes.addGrouping(*groups)
+		s.votes.addGrouping(groups)
 	}
 	v.file.Decisive = s.votes.decisive()
 	form.Width = max(v.Width, 0)
@@ -56,7 +57,7 @@ func (v *view) settleValues(form *judge.Form, layout *judge.Layout, header int) 
 }
 
 func (v *view) newSurvey(layout *judge.Layout) *survey {
-	s := &survey{groupings: map[int]*grouping{}, currencies: map[int]*currencies{}, widths: map[int]int{}}
+	s := &survey{currencies: map[int]*currencies{}, widths: map[int]int{}}
 	for i, c := range v.Columns {
 		field := layout.Source[i]
 		if field == judge.Absent {
@@ -68,21 +69,22 @@ func (v *view) newSurvey(layout *judge.Layout) *survey {
 		if c.Class.IsNumber() && v.Mark == value.LikelyPoint {
 			s.numbers = append(s.numbers, field)
 			if c.Class == value.Integer || c.Class == value.Money {
-				s.groupings[i] = &grouping{}
+				s.grouped = append(s.grouped, field)
 			}
 		}
 		if (c.Class == value.Date || c.Class == value.DateTime) && c.Format == nil && v.Order == value.EitherOrder {
 			s.dates = append(s.dates, field)
 		}
 	}
+	s.groupings = make([]grouping, len(s.grouped))
 	return s
 }
 
 func (s *survey) add(r *record, layout *judge.Layout) {
 	r.each(s.numbers, s.votes.addNumber)
 	r.each(s.dates, s.votes.addDate)
-	for column, groups := range s.groupings {
-		r.each(layout.Source[column:column+1], groups.add)
+	for i := range s.grouped {
+		r.each(s.grouped[i:i+1], s.groupings[i].add)
 	}
 	for column, seen := range s.currencies {
 		r.each(layout.Source[column:column+1], seen.add)

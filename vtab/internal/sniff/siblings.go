@@ -146,7 +146,7 @@ func (v *view) settle(form *judge.Form, count *votes) (err error) {
 		if shown != value.LikelyPoint {
 			form.Mark = shown
 		}
-	case !v.complete:
+	default:
 		// No sampled value is worth opening every file for. One such as 1.250 in the rest is reported.
 		form.Mark = value.EitherMark
 	}

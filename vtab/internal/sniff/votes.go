@@ -22,12 +22,22 @@ type votes struct {
 type grouping struct{ commas, short, long bool }
 
 func (g *grouping) add(text []byte) {
-	digits := digitsOf(text)
+	digits, commas := 0, 0
+	for _, c := range text {
+		switch {
+		case isDigit(c):
+			digits++
+		case c == ',':
+			commas++
+		case c == '.':
+			return
+		}
+	}
 	switch {
-	case len(digits) == 0 || bytes.ContainsFunc(digits, func(r rune) bool { return r != ',' && (r < '0' || r > '9') }):
-	case bytes.IndexByte(digits, ',') >= 0:
+	case digits == 0:
+	case commas > 0:
 		g.commas = true
-	case len(digits) > 3:
+	case digits > 3:
 		g.long = true // 1250 would have had a comma too
 	default:
 		g.short = true
@@ -36,14 +46,16 @@ func (g *grouping) add(text []byte) {
 
 func (v *votes) addGrouping(g grouping) { v.grouped = v.grouped || g.commas && g.short && !g.long }
 
-func (v *votes) addNumber(field []byte) {
-	number := bytes.TrimSpace(bytes.Trim(field, "%"))
+func (v *votes) addNumber(number []byte) {
+	if bytes.IndexByte(number, '.') < 0 && bytes.IndexByte(number, ',') < 0 {
+		return
+	}
 	switch mark := value.ShownMark(number); {
 	case mark == value.Point:
 		v.points++
 	case mark == value.Comma:
 		v.commas++
-	case !bytes.ContainsAny(number, ".,") || !classOf(text{bytes: number}).IsNumber():
+	case !classOf(text{bytes: number}).IsNumber():
 	case bytes.Count(number, []byte(".")) == 1:
 		v.lonePoints++
 	case bytes.IndexByte(number, ',') >= 0:
