@@ -44,7 +44,7 @@ func (r *Reader) appendShape(out []byte, row *Row, p Problem) []byte {
 		return append(out, "; there are too many readings for a repair to try"...)
 	case p.Kind == TooFewFields && row.Dialect.Ranges == nil:
 		return r.appendShortHint(out, row)
-	case p.Kind == BadQuote && p.cause != spanForbidden && p.cause != spanOfRows && r.Schema.Repairs&schema.RepairQuotes == 0:
+	case p.Kind == BadQuote && p.cause != spanForbidden && p.cause != spanOfRows && r.Schema.Repairs&schema.RepairQuotes == 0 && r.quotesWouldMend(row):
 		return append(out, " (repair = quotes reads it as text)"...)
 	}
 	return out

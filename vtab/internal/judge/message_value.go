@@ -23,6 +23,10 @@ func appendFault(out []byte, c *schema.Column, parser value.Parser, fault value.
 		}
 		return append(out, " has more digits than a double keeps (declare TEXT)"...)
 	case value.LeadingZero:
+		parser.RejectZeros = false
+		if !accepts(parser, text) {
+			return append(out, " has a leading zero (declare TEXT)"...)
+		}
 		return append(out, " has a leading zero (declare TEXT, or set leading_zeros = accept)"...)
 	case value.PhoneNumber:
 		return append(out, " looks like a telephone number (declare TEXT)"...)

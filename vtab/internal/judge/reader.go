@@ -48,6 +48,8 @@ type Reader struct {
 	rows  []*Row // the result
 	spare split.Record
 	trial trial
+
+	adviser *Reader // tries a repair before a message proposes it
 }
 
 // Next reads what starts at the given offset: one row or skipped line, or
@@ -155,7 +157,7 @@ func sameRow(a, b *Row) bool {
 // reach bounds the fields of a record that spans lines. Without that, a file whose
 // every line closes one quote and opens another would take quadratic time.
 func (r *Reader) reach(limit int) split.Reach {
-	return split.Reach{Limit: limit, Fields: r.Most + maxSurplus, Keep: 2*r.Most + maxSurplus}
+	return split.Reach{Limit: limit, Fields: r.Most + MaxSurplus, Keep: 2*r.Most + MaxSurplus}
 }
 
 // judgeSpan judges Data[start:end] as one record, whatever line ends it holds.

@@ -6,9 +6,12 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
+// MaxSurplus is the most fields too many that a repair takes on, or that a record
+// of several lines may have.
+const MaxSurplus = 64
+
 // The bounds on the work of a repair, for each row.
 const (
-	maxSurplus  = 64      // delimiters too many
 	maxPieces   = 64      // lines that are joined
 	effortScale = 512     // bytes judged, for each byte of the record
 	maxEffort   = 8 << 20 // bytes judged in all
@@ -31,7 +34,7 @@ func (t *trial) open() bool { return t.readings < 2 && t.effort > 0 }
 // mend replaces r.rows, which holds one row, with its repair if it has one.
 func (r *Reader) mend(row *Row) error {
 	repairs, t := r.Schema.Repairs, &r.trial
-	t.effort, t.readings, t.kept = min(effortScale*(row.End-row.Start+16), maxEffort), 0, t.kept[:0]
+	t.effort, t.readings, t.kept = effortFor(row), 0, t.kept[:0]
 	if !row.is(TooManyFields) && !row.is(BadQuote) {
 		if repairs&schema.RepairLines != 0 && row.Dialect.Ranges == nil && (row.Shaped() || row.is(TooFewFields)) {
 			return r.mendLines(row)
@@ -50,7 +53,7 @@ func (r *Reader) mend(row *Row) error {
 		case t.pieces.Status != split.Sound && repairs&schema.RepairQuotes != 0:
 			r.proposeQuotes(d, row, row.Start)
 		case t.pieces.Status != split.Sound || surplus <= 0 || repairs&schema.RepairDelimiters == 0:
-		case surplus > maxSurplus:
+		case surplus > MaxSurplus:
 			t.effort = 0
 		default:
 			r.proposeDelimiters(d, row, t.pieces.Fields, false)
@@ -61,6 +64,22 @@ func (r *Reader) mend(row *Row) error {
 	}
 	r.conclude(row)
 	return nil
+}
+
+func effortFor(row *Row) int { return min(effortScale*(row.End-row.Start+16), maxEffort) }
+
+// quotesWouldMend reports whether repair = quotes would make a good row of a bad
+// one. It asks a second Reader, so that the rows of this one stay as they are.
+func (r *Reader) quotesWouldMend(row *Row) bool {
+	if r.adviser == nil {
+		r.adviser = &Reader{}
+	}
+	other, t := r.adviser, &r.adviser.trial
+	other.Layout, other.Text, other.Checker = r.Layout, r.Text, r.Checker
+	other.begin()
+	t.effort, t.readings, t.kept, t.fields = effortFor(row), 0, t.kept[:0], t.fields[:0]
+	other.proposeQuotes(row.Dialect, row, row.Start)
+	return t.readings == 1 && t.effort > 0
 }
 
 // conclude acts on the trial of a row.

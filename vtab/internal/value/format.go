@@ -13,8 +13,8 @@ type Format struct {
 	steps  []step
 	shape  *shape // set if the layout is a date of fixed width
 
-	hasFraction bool // it has %f; if not, %S takes a fraction after a point
-	isEpoch     bool // it has %s
+	impliesFraction bool // %S takes a fraction after a point, since the layout names none
+	isEpoch         bool // it has %s
 }
 
 // step is a conversion such as %d, or a literal byte.
@@ -52,7 +52,8 @@ func NewFormat(layout string, class Class) (*Format, error) {
 	if err := f.check(class); err != nil {
 		return nil, fmt.Errorf("FORMAT %q: %w", layout, err)
 	}
-	f.hasFraction, f.isEpoch = f.has("f"), f.has("s")
+	f.impliesFraction = !f.has("f") && !strings.Contains(plain, "%S.")
+	f.isEpoch = f.has("s")
 	if class == Date {
 		f.shape = shapeOf(f.steps)
 	}
@@ -72,7 +73,7 @@ func (f *Format) requireFullWidth() {
 
 func (f *Format) read(r *reader, m *moment) Fault {
 	yearDay, weekday, afternoon, twelveHours := -1, time.Weekday(-1), false, false
-	for i, s := range f.steps {
+	for _, s := range f.steps {
 		if r.failed {
 			return Malformed
 		}
@@ -98,10 +99,7 @@ func (f *Format) read(r *reader, m *moment) Fault {
 		case 'M':
 			m.minute = r.number(2, 2)
 		case 'S':
-			m.second = r.number(2, 2)
-			if !f.hasFraction && (i+1 == len(f.steps) || f.steps[i+1].literal != '.') && r.skip('.') {
-				r.fraction(m)
-			}
+			f.readSeconds(r, m)
 		case 'f':
 			r.fraction(m)
 		case 'p':
@@ -123,6 +121,13 @@ func (f *Format) read(r *reader, m *moment) Fault {
 		return Malformed
 	}
 	return OK
+}
+
+func (f *Format) readSeconds(r *reader, m *moment) {
+	m.second = r.number(2, 2)
+	if f.impliesFraction && r.skip('.') {
+		r.fraction(m)
+	}
 }
 
 // settleDay applies a day of the year, and reports whether it and the weekday fit. Either is -1 if it was not given.

@@ -42,16 +42,7 @@ func (c *Column) takeBackNulls() {
 		}
 	}
 	c.takeBack(func(text []byte) bool {
-		if !begins[text[0]] {
-			return false
-		}
-		trimmed := split.TrimSpaces(text)
-		for _, word := range c.Nulls {
-			if word == string(trimmed) {
-				return true
-			}
-		}
-		return false
+		return begins[text[0]] && slices.Contains(c.Nulls, string(split.TrimSpaces(text)))
 	})
 }
 

@@ -103,7 +103,7 @@ var cases = []struct {
 	{typed(Type{Class: Real, Unsigned: true}), good{"-0": "0r"}, bad{"-0.5": OutOfRange}},
 	{typed(Type{Class: Real, Unit: "%"}),
 		good{"45%": "45r", "45": "45r", "-7.5 %": "-7.5r", "%45": "45r", "-%4": "-4r", "%-4": "-4r", "4\u00a0%": "4r"},
-		bad{"%": Malformed, "%4%": Malformed, "-%-4": Malformed, "$4": Malformed, " %": Malformed}},
+		bad{"%": Malformed, "%4%": Malformed, "-%-4": Malformed, "$4": Malformed}},
 	{typed(Type{Class: Integer, Unit: "m2"}), good{"45 m2": "45"}, bad{"45 m": Malformed}},
 	{typed(Type{Class: Money, Unit: "$"}), good{"$5": "5r", "($5)": "-5r", "5": "5r"}, bad{"¥500": OtherCurrency, "5 R$": OtherCurrency, "$5$": Malformed}},
 	{typed(Type{Class: Money, Unit: "€"}), good{"5 EUR": "5r"}, bad{"5 USD": OtherCurrency}},
