@@ -38,7 +38,7 @@ func newChecker(s *schema.Schema) (*checker, error) {
 			}
 			columns = append(columns, fmt.Sprintf("CAST(? AS %s)%s AS %s", affinity, column.Collate(), schema.Name(column.Name)))
 		}
-		test, err := conn.Prepare(fmt.Sprintf("SELECT 1 FROM (SELECT %s) WHERE NOT (%s)", strings.Join(columns, ", "), check.Expression))
+		test, err := conn.Prepare(fmt.Sprintf("SELECT 1 FROM (SELECT %s) WHERE NOT (%s)", strings.Join(columns, ", "), check.SQL()))
 		if err != nil {
 			c.discard()
 			return nil, fmt.Errorf("SQLite cannot evaluate CHECK (%s): %s", check.Expression, err.Error())
@@ -48,20 +48,30 @@ func newChecker(s *schema.Schema) (*checker, error) {
 	return c, nil
 }
 
-// validateChecks refuses what SQLite allows in a query but not in a CHECK, such
-// as a subquery.
+// validateChecks refuses a check that could not be translated, and what SQLite
+// allows in a query but not in a CHECK, such as a subquery.
 func validateChecks(s *schema.Schema) error {
 	if len(s.Checks) == 0 {
 		return nil
+	}
+	for _, check := range s.Checks {
+		if check.Refusal != nil {
+			return check.Refusal
+		}
 	}
 	c, err := newChecker(s)
 	if err != nil {
 		return err
 	}
 	defer c.discard()
-	plain := *s
-	plain.Keys = nil
-	if err := c.conn.Exec("CREATE TABLE t(" + strings.Join(plain.StoredDefinitions(), ", ") + ")"); err != nil {
+	var definitions []string
+	for _, column := range s.Columns {
+		definitions = append(definitions, schema.Name(column.Name)+column.Collate())
+	}
+	for _, check := range s.Checks {
+		definitions = append(definitions, "CHECK ("+check.SQL()+")")
+	}
+	if err := c.conn.Exec("CREATE TABLE t(" + strings.Join(definitions, ", ") + ")"); err != nil {
 		return errors.New(err.Error())
 	}
 	return nil
@@ -108,7 +118,7 @@ func (p *checkers) get(s *schema.Schema) judge.Checker {
 	}
 	c, err := newChecker(s)
 	if err != nil {
-		panic(err) // it was made once when the table was; the worker reports this
+		panic(err) // only a stored table gets here; the worker reports this as the query's error
 	}
 	c.pool = p
 	return c

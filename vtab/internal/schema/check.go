@@ -1,90 +1,140 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flatsift/flatsift/vtab/internal/sqltext"
+	"github.com/flatsift/flatsift/vtab/internal/translate"
 )
 
+// Check is a CHECK constraint.
+type Check struct {
+	Expression string // as it was written, for messages
+	Column     int    // the column that it stands on, or -1 for the table
+
+	// Refusal says why the check cannot keep the meaning that it had in its own
+	// database. It is no error of Parse, since a stored table must still open.
+	Refusal error
+
+	dialect     translate.Dialect
+	translation string
+}
+
+// SQL returns the expression for SQLite to evaluate.
+func (c Check) SQL() string { return cmp.Or(c.translation, c.Expression) }
+
 // parseCheck reads what follows CHECK.
-func (s *Schema) parseCheck(p *parser, column int) error {
-	p.accept("NOT FOR REPLICATION")
-	inside := p.group()
-	if inside.done() {
-		return fmt.Errorf("CHECK needs an expression in parentheses, not %q", p.rest())
+func (s *Schema) parseCheck(p *sqltext.Parser, name string, column int) error {
+	p.Accept("NOT FOR REPLICATION")
+	inside := p.Group()
+	if inside.Done() {
+		return fmt.Errorf("CHECK needs an expression in parentheses, not %q", p.Rest())
 	}
-	written, text := inside.rest(), expression(inside)
-	// A stored table is parsed again, and must then have the same check.
-	if again, err := newParser(text); err != nil || again.done() || expression(again) != text {
-		return fmt.Errorf("CHECK (%s) is not an expression", written)
+	if parseEnforced(p) && !s.origin.isDisabled(name, true) {
+		s.Checks = append(s.Checks, Check{Expression: oneLine(inside), Column: column, dialect: s.origin.dialect})
 	}
-	if sqlServerPattern.MatchString(text) {
-		return fmt.Errorf("CHECK (%s): SQLite's LIKE has no [classes]; write the pattern for GLOB", text)
-	}
-	s.addCheck(text, column)
 	return nil
 }
 
-var sqlServerPattern = regexp.MustCompile(`(?i)\]\)* (not )?like '[^']*\[[^']*\]`)
-
-// functions holds SQLite's names for those of other databases.
-var functions = map[string]string{"char_length": "length", "character_length": "length", "len": "length", "btrim": "trim"}
-
-// expression consumes an expression, and returns it in SQLite's dialect as far
-// as other databases' dumps depart from what their users wrote.
-func expression(p *parser) string {
+// oneLine returns SQL with one space in place of each gap between its tokens.
+func oneLine(p *sqltext.Parser) string {
 	var b strings.Builder
-	for previous := p.peek().from; !p.done(); skipCasts(p) {
-		t := p.peek()
-		if t.from > previous {
+	for i, t := range p.Tokens {
+		if i > 0 && t.From > p.Tokens[i-1].To {
 			b.WriteByte(' ')
 		}
-		switch previous = t.to; {
-		case p.accept("= ANY"):
-			b.WriteString("IN " + arrayItems(p.group()))
-		case p.accept("< > ALL"):
-			b.WriteString("NOT IN " + arrayItems(p.group()))
-		case p.accept("~ ~"):
-			b.WriteString("LIKE")
-		case t.kind == str:
-			b.WriteString(String(p.next().text))
-		case t.kind == word && t.text[0] == '_' && p.ahead(1).kind == str && p.ahead(1).from == t.to: // MySQL's _utf8mb4'text'
-			p.next()
-		case t.kind == word && functions[strings.ToLower(t.text)] != "" && p.ahead(1).is("("):
-			b.WriteString(functions[strings.ToLower(p.next().text)])
-		default:
-			b.WriteString(p.source[t.from:p.next().to])
-		}
+		b.WriteString(p.Source[t.From:t.To])
 	}
 	return b.String()
 }
 
-// arrayItems returns the items of the ARRAY[...] in a group as a list.
-func arrayItems(p *parser) string {
-	all := *p
-	for !p.done() {
-		if p.next().is("ARRAY") {
-			if items, err := newParser(p.next().text); err == nil {
-				return "(" + expression(items) + ")"
-			}
-		}
-	}
-	return "(" + expression(&all) + ")"
-}
-
+// addCheck adds a check that is written for SQLite.
 func (s *Schema) addCheck(expression string, column int) {
 	s.Checks = append(s.Checks, Check{Expression: expression, Column: column})
+}
+
+// translateChecks puts each check into SQLite's dialect. It comes last, since a
+// check may name a column that is declared after it.
+func (s *Schema) translateChecks() {
+	s.Checks = slices.Clone(s.Checks)
+	for i := range s.Checks {
+		c := &s.Checks[i]
+		c.translation, c.Refusal = translate.Check(c.Expression, c.dialect, s.describeColumn)
+		if c.Refusal != nil {
+			c.translation = withoutCasts(c.Expression)
+			c.Refusal = fmt.Errorf("CHECK (%s) %w; write it for SQLite, or leave it out", c.Expression, c.Refusal)
+		}
+	}
+}
+
+// withoutCasts returns the nearest that SQLite can come to a refused check,
+// which only a table that is already stored can have.
+func withoutCasts(expression string) string {
+	p := &sqltext.Parser{Source: expression, Tokens: sqltext.Tokens(expression)}
+	kept := &sqltext.Parser{Source: expression}
+	for !p.Done() {
+		kept.Tokens = append(kept.Tokens, p.Next())
+		skipCasts(p)
+	}
+	return oneLine(kept)
+}
+
+// describeColumn tells the translator of a column.
+func (s *Schema) describeColumn(name string) (translate.Column, bool) {
+	i := s.Index(name)
+	if i < 0 {
+		return translate.Column{}, false
+	}
+	c := &s.Columns[i]
+	typeName, _, _ := strings.Cut(c.TypeName, "(")
+	return translate.Column{
+		Name:      c.Name,
+		Type:      c.Type,
+		TypeName:  cmp.Or(c.declaredType, typeName),
+		Collation: cmp.Or(c.declaredCollation, s.origin.collation),
+	}, true
 }
 
 // Reads returns the places of the columns that a check mentions.
 func (s *Schema) Reads(c Check) []int {
 	var columns []int
-	p, _ := newParser(c.Expression) // it was parsed before
-	for _, t := range p.tokens {
-		if i := s.Index(t.text); i >= 0 && (t.kind == word || t.kind == quotedName) && !slices.Contains(columns, i) {
+	for _, t := range sqltext.Tokens(c.SQL()) {
+		if t.Kind != sqltext.Word && t.Kind != sqltext.QuotedName {
+			continue
+		}
+		if i := s.Index(t.Text); i >= 0 && !slices.Contains(columns, i) {
 			columns = append(columns, i)
 		}
 	}
 	return columns
+}
+
+// readsClock reports whether a check depends on the time or the time zone.
+// SQLite lets an ordinary table have such a check, and then fails every INSERT.
+func (c Check) readsClock() bool {
+	p := &sqltext.Parser{Tokens: sqltext.Tokens(c.SQL())}
+	for ; !p.Done(); p.Next() {
+		if p.At("CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP") {
+			return true
+		}
+		call := *p
+		if !call.Accept("date", "time", "datetime", "julianday", "unixepoch", "strftime", "timediff") || !call.At("(") {
+			continue
+		}
+		inside := call.Group()
+		namesClock := slices.ContainsFunc(inside.Tokens, isClockWord)
+		// With no time among its arguments, each of these functions takes the present.
+		hasNoTime := inside.Done() || p.At("strftime") && len(inside.Items()) == 1
+		if namesClock || hasNoTime {
+			return true
+		}
+	}
+	return false
+}
+
+func isClockWord(t sqltext.Token) bool {
+	return t.Kind != sqltext.Word && slices.Contains([]string{"now", "localtime", "utc", "subsec", "subsecond"}, strings.ToLower(t.Text))
 }

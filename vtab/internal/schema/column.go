@@ -7,39 +7,31 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab/internal/cell"
+	"github.com/flatsift/flatsift/vtab/internal/sqltext"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
-
-// Literal is the DEFAULT of a column.
-type Literal struct {
-	SQL   string
-	Value cell.Value
-
-	written string // as it was given, to be read again if the column gets another type
-}
 
 // clauses holds the words that can follow a column's name when it has no type.
 var clauses = strings.Fields("NOT NULL DEFAULT COLLATE CHECK PRIMARY UNIQUE REFERENCES CONSTRAINT OPTIONAL " +
 	"FORMAT FIELD TERMINATED POSITION OVERFLOW ZEROFILL UNIT AS GENERATED")
 
 // defineColumn reads a column definition.
-func (s *Schema) defineColumn(p *parser) error {
-	name := p.next()
-	if !name.isName() || name.text == "" {
-		return fmt.Errorf("expected an option or a column name, found %q", p.source[name.from:name.to])
+func (s *Schema) defineColumn(p *sqltext.Parser) error {
+	name := p.Next()
+	if !name.IsName() || name.Text == "" {
+		return fmt.Errorf("expected an option or a column name, found %q", p.Source[name.From:name.To])
 	}
-	s.Columns = append(s.Columns, Column{Name: name.text, TypeName: "TEXT"})
+	s.Columns = append(s.Columns, Column{Name: name.Text, TypeName: "TEXT"})
 	if err := s.parseColumn(p, len(s.Columns)-1); err != nil {
-		return fmt.Errorf("column %q: %w", name.text, err)
+		return fmt.Errorf("column %q: %w", name.Text, err)
 	}
 	return nil
 }
 
 // parseColumn reads the type and the clauses of the column at the given place.
-func (s *Schema) parseColumn(p *parser, column int) error {
+func (s *Schema) parseColumn(p *sqltext.Parser, column int) error {
 	c := &s.Columns[column]
-	if !p.done() && !slices.ContainsFunc(clauses, p.peek().is) {
+	if !p.Done() && !slices.ContainsFunc(clauses, p.Peek().Is) {
 		before := *c
 		members, err := c.parseType(p)
 		if err != nil {
@@ -50,7 +42,7 @@ func (s *Schema) parseColumn(p *parser, column int) error {
 		}
 		c.keepSpelling(before.Type)
 	}
-	for !p.done() {
+	for !p.Done() {
 		if err := s.parseClause(p, column); err != nil {
 			return err
 		}
@@ -58,63 +50,68 @@ func (s *Schema) parseColumn(p *parser, column int) error {
 	return nil
 }
 
-func (s *Schema) parseClause(p *parser, column int) error {
+func (s *Schema) parseClause(p *sqltext.Parser, column int) error {
 	c := &s.Columns[column]
 	switch {
-	case p.accept("NOT NULL"):
-		c.NotNull = true
-	case p.accept("NULL IF"):
+	case p.At("CONSTRAINT", "NOT NULL", "CHECK", "PRIMARY KEY", "UNIQUE", "FOREIGN KEY", "REFERENCES"):
+		return s.parseColumnConstraint(p, column)
+	case p.Accept("NULL IF"):
 		return c.parseNullIf(p)
-	case p.accept("UNIT"):
-		return c.parseUnit(p.next())
-	case p.accept("OPTIONAL"):
+	case p.Accept("UNIT"):
+		return c.parseUnit(p.Next())
+	case p.Accept("OPTIONAL"):
 		c.Optional = true
-	case p.accept("OVERFLOW"):
+	case p.Accept("OVERFLOW"):
 		c.Overflow = true
-	case p.accept("ZEROFILL"):
+	case p.Accept("ZEROFILL"):
 		c.Zerofill = true
-	case p.accept("COLLATE"):
-		c.Collation = collationOf(p.name())
-	case p.accept("DEFAULT"):
+	case p.Accept("COLLATE"):
+		c.declaredCollation = p.Name()
+		c.Collation = collationOf(c.declaredCollation)
+	case p.Accept("DEFAULT ON NULL", "DEFAULT"):
 		return c.parseDefault(p)
-	case p.accept("FORMAT"):
-		return c.parseFormat(p.next())
-	case p.accept("FIELD"):
-		return c.parseField(p.next())
-	case p.accept("POSITION"):
-		return c.parsePosition(p.group())
-	case p.accept("TERMINATED BY"):
-		t := p.next()
-		if c.Terminator = unescape(t.text); t.kind != str || t.text == "" {
+	case p.Accept("FORMAT"):
+		return c.parseFormat(p.Next())
+	case p.Accept("FIELD"):
+		return c.parseField(p.Next())
+	case p.Accept("POSITION"):
+		return c.parsePosition(p.Group())
+	case p.Accept("TERMINATED BY"):
+		t := p.Next()
+		c.Terminator = unescape(t.Text)
+		if t.Kind != sqltext.Text || t.Text == "" {
 			return errors.New("TERMINATED BY needs a string that is not empty")
 		}
-	case p.accept("CHECK"):
-		return s.parseCheck(p, column)
-	case p.accept("PRIMARY KEY"):
-		s.addKey("PRIMARY KEY", []string{c.Name})
-	case p.accept("UNIQUE KEY", "UNIQUE"):
-		s.addKey("UNIQUE", []string{c.Name})
-	case p.accept("FOREIGN KEY REFERENCES", "REFERENCES"):
-		s.parseReference(p, []string{c.Name})
 	case !skipStorageClause(p):
-		return fmt.Errorf("unexpected %q; did you mean %s?", p.rest(), nearest(p.peek().text, clauses))
+		return fmt.Errorf("unexpected %q; did you mean %s?", p.Rest(), nearest(p.Peek().Text, clauses))
 	}
 	return nil
 }
 
 // skipStorageClause passes over a clause that says how a database stores or
 // generates a column, which has no bearing on reading it.
-func skipStorageClause(p *parser) bool {
+func skipStorageClause(p *sqltext.Parser) bool {
 	switch {
-	case p.accept("NULL", "ASC", "DESC", "AUTOINCREMENT", "AUTO_INCREMENT", "CLUSTERED", "NONCLUSTERED", "ROWGUIDCOL",
-		"SPARSE", "FILESTREAM", "NOT FOR REPLICATION", "PERSISTED", "STORED", "VIRTUAL", "VISIBLE", "INVISIBLE", "BINARY"):
-	case p.accept("CONSTRAINT", "CHARACTER SET", "CHARSET", "COMMENT", "ON CONFLICT", "STORAGE", "COMPRESSION"):
-		p.next()
-	case p.accept("ON UPDATE"):
-		p.next()
-		p.group()
-	case p.accept("IDENTITY", "GENERATED ALWAYS AS IDENTITY", "GENERATED BY DEFAULT AS IDENTITY", "GENERATED ALWAYS AS", "AS"):
-		p.group()
+	case p.Accept("NULL", "ASC", "DESC", "AUTOINCREMENT", "AUTO_INCREMENT", "CLUSTERED", "NONCLUSTERED", "ROWGUIDCOL",
+		"SPARSE", "FILESTREAM", "NOT FOR REPLICATION", "PERSISTED", "PERSISTENT", "STORED", "VIRTUAL", "VISIBLE", "INVISIBLE",
+		"HIDDEN", "BINARY", "COMPRESSED", "WITH SYSTEM VERSIONING", "WITHOUT SYSTEM VERSIONING", "NULLS NOT DISTINCT",
+		"NULLS DISTINCT", "COLUMN_SET FOR ALL_SPARSE_COLUMNS", "ENABLE",
+		"CYCLE", "NOCYCLE", "NOCACHE", "ORDER", "NOORDER", "KEEP", "NOKEEP", "NOSCALE", "NOMINVALUE", "NOMAXVALUE"):
+	case p.Accept("CHARACTER SET", "CHARSET", "COMMENT", "ON CONFLICT", "STORAGE", "COMPRESSION", "SRID", "COLUMN_FORMAT",
+		"MINVALUE", "MAXVALUE", "INCREMENT BY", "START WITH", "CACHE"):
+		p.Accept("-")
+		p.Next()
+	case p.Accept("GENERATED ALWAYS AS ROW", "GENERATED ALWAYS AS TRANSACTION_ID", "GENERATED ALWAYS AS SEQUENCE_NUMBER"):
+		p.Accept("START", "END")
+	case p.Accept("ON UPDATE", "ON"): // ON alone names a SQL Server filegroup
+		p.Next()
+		p.Group()
+	case p.Accept("IDENTITY", "GENERATED ALWAYS AS IDENTITY", "GENERATED BY DEFAULT AS IDENTITY",
+		"GENERATED BY DEFAULT ON NULL AS IDENTITY", "GENERATED ALWAYS AS", "AS", "MASKED WITH", "ENCRYPTED WITH", "OPTIONS"):
+		p.Group()
+	case p.At("WITH ("):
+		p.Next()
+		p.Group()
 	default:
 		return false
 	}
@@ -122,33 +119,33 @@ func skipStorageClause(p *parser) bool {
 }
 
 // parseNullIf reads a string, or a list of them in parentheses.
-func (c *Column) parseNullIf(p *parser) error {
-	var items []*parser
-	if p.peek().is("(") {
-		items = p.group().items()
+func (c *Column) parseNullIf(p *sqltext.Parser) error {
+	var items []*sqltext.Parser
+	if p.At("(") {
+		items = p.Group().Items()
 	} else {
-		items = []*parser{{source: p.source, tokens: []token{p.next()}}}
+		items = []*sqltext.Parser{{Source: p.Source, Tokens: []sqltext.Token{p.Next()}}}
 	}
 	for _, item := range items {
-		t := item.next()
-		if t.kind != str || !item.done() {
+		t := item.Next()
+		if t.Kind != sqltext.Text || !item.Done() {
 			return errors.New("NULL IF takes strings, as in NULL IF ('NA', '-999')")
 		}
-		if !slices.Contains(c.NullIf, t.text) {
-			c.NullIf = append(slices.Clip(c.NullIf), t.text)
+		if !slices.Contains(c.NullIf, t.Text) {
+			c.NullIf = append(slices.Clip(c.NullIf), t.Text)
 		}
 	}
 	return nil
 }
 
-func (c *Column) parseUnit(t token) error {
-	unit := strings.TrimSpace(t.text)
+func (c *Column) parseUnit(t sqltext.Token) error {
+	unit := strings.TrimSpace(t.Text)
 	switch {
 	case !c.Class.IsNumber():
 		return errors.New("UNIT is for a number")
-	case t.is("ANY"):
+	case t.Is("ANY"):
 		c.Unit, c.AnyUnit = "", true
-	case t.kind != str || unit == "":
+	case t.Kind != sqltext.Text || unit == "":
 		return errors.New("UNIT takes a string, as in UNIT '%', or ANY")
 	default:
 		c.Unit, c.AnyUnit = unit, false
@@ -156,97 +153,35 @@ func (c *Column) parseUnit(t token) error {
 	return nil
 }
 
-func (c *Column) parseFormat(t token) (err error) {
-	if t.kind != str || !c.Class.IsTemporal() {
+func (c *Column) parseFormat(t sqltext.Token) (err error) {
+	if t.Kind != sqltext.Text || !c.Class.IsTemporal() {
 		return errors.New("FORMAT takes a string, and is for a date or a time")
 	}
-	c.Format, err = value.NewFormat(t.text, c.Class)
+	c.Format, err = value.NewFormat(t.Text, c.Class)
 	return err
 }
 
-func (c *Column) parseField(t token) (err error) {
-	if t.isName() && t.text != "" {
-		c.FieldName = t.text
-	} else if c.Field, err = count(t.text, 1, greatestFields); err != nil {
+func (c *Column) parseField(t sqltext.Token) error {
+	if t.IsName() && t.Text != "" {
+		c.FieldName = t.Text
+		return nil
+	}
+	position, err := count(t.Text, 1, greatestFields)
+	if err != nil {
 		return fmt.Errorf("FIELD takes a header name or a position: %w", err)
 	}
+	c.Field = position
 	return nil
 }
 
-func (c *Column) parsePosition(p *parser) error {
-	c.From, _ = strconv.Atoi(p.next().text)
-	if c.To = c.From; p.accept(":", "-") {
-		c.To, _ = strconv.Atoi(p.next().text)
+func (c *Column) parsePosition(p *sqltext.Parser) error {
+	c.From, _ = strconv.Atoi(p.Next().Text)
+	c.To = c.From
+	if p.Accept(":", "-") {
+		c.To, _ = strconv.Atoi(p.Next().Text)
 	}
-	if c.From < 1 || c.To < c.From || c.To > greatestRecord || !p.done() {
+	if c.From < 1 || c.To < c.From || c.To > greatestRecord || !p.Done() {
 		return errors.New("expected POSITION(first:last), counted from 1")
 	}
 	return nil
-}
-
-// parseDefault reads a DEFAULT. One that is not a literal, such as now(), is the
-// target database's to compute, and is passed over.
-func (c *Column) parseDefault(p *parser) error {
-	inside := p
-	if p.peek().is("(") {
-		for inside = p.group(); inside.peek().is("("); { // SQL Server writes ((0))
-			outer := inside
-			if inside = outer.group(); !outer.done() {
-				return nil
-			}
-		}
-	}
-	sign := ""
-	if inside.peek().is("-") || inside.peek().is("+") {
-		sign = inside.next().text
-	}
-	t := inside.next()
-	if t.is("b") && inside.peek().kind == str { // MySQL's b'0'
-		t = inside.next()
-	}
-	inside.group()
-	skipCasts(inside)
-	if inside != p && !inside.done() || t.kind != str && t.kind != number && !t.is("true") && !t.is("false") {
-		return nil
-	}
-	return c.setDefault(sign + t.text)
-}
-
-func (c *Column) setDefault(text string) error {
-	if c.Class != value.Text && (text == "" || strings.HasPrefix(text, "0000-00-00")) {
-		return nil // how MySQL says that there is no value
-	}
-	var arena []byte
-	parser := value.Parser{Type: c.Type, Mark: value.Point}
-	v, fault := parser.Parse([]byte(text), &arena)
-	if fault != value.OK {
-		parser.Format = nil
-		v, fault = parser.Parse([]byte(text), &arena)
-	}
-	if fault != value.OK {
-		return fmt.Errorf("DEFAULT %s does not fit %s", String(text), c.TypeName)
-	}
-	c.Default = &Literal{Value: v, written: text}
-	switch v.Kind {
-	case cell.Integer:
-		c.Default.SQL = strconv.FormatInt(v.Int(), 10)
-	case cell.Real:
-		c.Default.SQL = strconv.FormatFloat(v.Real(), 'g', -1, 64)
-	default:
-		c.Default.SQL = String(v.String())
-	}
-	return nil
-}
-
-// skipCasts passes over PostgreSQL's ::type.
-func skipCasts(p *parser) {
-	for p.accept(": :") {
-		p.name()
-		p.accept("VARYING", "PRECISION")
-		p.group()
-		p.accept("WITH TIME ZONE", "WITHOUT TIME ZONE")
-		if t := p.peek(); t.kind == quotedName && t.text == "" {
-			p.next()
-		}
-	}
 }

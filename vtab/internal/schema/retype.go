@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/flatsift/flatsift/vtab/internal/sqltext"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
@@ -15,7 +16,7 @@ func (s *Schema) applyTypes() error {
 	if len(s.Columns) == 0 || !s.Settings.Has("types") {
 		return nil
 	}
-	p, err := newParser(s.Types)
+	p, err := sqltext.NewParser(s.Types)
 	if err != nil {
 		return fmt.Errorf("types: %w", err)
 	}
@@ -23,8 +24,8 @@ func (s *Schema) applyTypes() error {
 	s.Columns = slices.Clone(s.Columns)
 	s.Checks = slices.Clone(s.Checks)
 	s.Keys = slices.Clone(s.Keys)
-	for _, item := range p.unwrapped().items() {
-		if item.done() {
+	for _, item := range p.Unwrapped().Items() {
+		if item.Done() {
 			continue // after a trailing comma
 		}
 		if err := s.retype(item); err != nil {
@@ -37,8 +38,8 @@ func (s *Schema) applyTypes() error {
 }
 
 // retype reads one item of the option types.
-func (s *Schema) retype(p *parser) error {
-	name := p.next().text
+func (s *Schema) retype(p *sqltext.Parser) error {
+	name := p.Next().Text
 	column := s.Index(name)
 	if column < 0 {
 		return fmt.Errorf("there is no column %q; did you mean %s?", name, s.Nearest(name))

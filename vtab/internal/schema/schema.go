@@ -3,12 +3,15 @@
 package schema
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/flatsift/flatsift/vtab/internal/sqltext"
+	"github.com/flatsift/flatsift/vtab/internal/translate"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
@@ -45,6 +48,8 @@ type Schema struct {
 	Columns  []Column // empty if they are to be inferred
 	Checks   []Check
 	Keys     []string // PRIMARY KEY, UNIQUE and FOREIGN KEY constraints, in SQLite's dialect
+
+	origin origin // what is known of the SQL that the columns were read from
 }
 
 // Column is one declared column.
@@ -66,26 +71,25 @@ type Column struct {
 	FieldName  string // header name, if it is not Name
 	Terminator string
 	From, To   int // characters of a fixed-width line, from 1; 0 in a delimited file
-}
 
-// Check is a CHECK constraint.
-type Check struct {
-	Expression string
-	Column     int // the column that it stands on, or -1 for the table
+	// What a pasted CHECK needs to know of the column as it was declared.
+	declaredType      string // "" unless TypeName hides it: VARCHAR, ARRAY or userType
+	declaredCollation string
 }
 
 // Parse reads the arguments of CREATE VIRTUAL TABLE.
 func Parse(arguments []string) (*Schema, error) {
 	s := &Schema{Settings: Settings{}}
 	for _, argument := range arguments {
-		p, err := newParser(argument)
+		p, err := sqltext.NewParser(argument)
 		switch {
 		case err != nil:
 			return nil, err
-		case p.done():
-		case p.ahead(1).is("="):
+		case p.Done():
+		case p.Ahead(1).Is("="):
 			err = s.Settings.parse(p)
 		default:
+			s.origin.dialect = cmp.Or(s.origin.dialect, translate.Detect(*p))
 			err = s.define(p)
 		}
 		if err != nil {
@@ -107,13 +111,16 @@ func Parse(arguments []string) (*Schema, error) {
 	if err := s.applyTypes(); err != nil {
 		return nil, err
 	}
+	s.translateChecks()
 	return s, s.validate()
 }
 
 // ParseColumns reads a list of column definitions.
 func ParseColumns(list string) (*Schema, error) {
 	s := &Schema{}
-	return s, s.defineAll(list)
+	err := s.defineAll(list)
+	s.translateChecks()
+	return s, err
 }
 
 // With returns a copy of s in which the given settings replace its own. A
@@ -130,6 +137,7 @@ func (s *Schema) With(changes Settings) (*Schema, error) {
 		if err := c.applyTypes(); err != nil {
 			return nil, err
 		}
+		c.translateChecks()
 	}
 	return &c, c.validate()
 }

@@ -23,8 +23,8 @@ GO
 ALTER TABLE [dbo].[Order Lines] ADD CONSTRAINT [DF_n] DEFAULT ('none') FOR [Note]
 GO
 ALTER TABLE [dbo].[Other] ADD CONSTRAINT [U] UNIQUE ([Note])
-GO`, `"Order No" INT NOT NULL, "Note" NVARCHAR DEFAULT 'none' COLLATE "NOCASE", "Guid" UNIQUEIDENTIFIER NOT NULL, "Qty" SMALLINT DEFAULT 1 CHECK ([Qty]>(0)), ` +
-		`"Kind" NCHAR(1) DEFAULT 'S' CHECK ([Kind] IN ('S', 'L')), "At" DATETIME2, "Version" TEXT, PRIMARY KEY ("Order No")`},
+GO`, `"Order No" INT NOT NULL, "Note" NVARCHAR DEFAULT 'none' COLLATE "NOCASE", "Guid" UNIQUEIDENTIFIER NOT NULL, "Qty" SMALLINT DEFAULT 1 CHECK ("Qty" > 0), ` +
+		`"Kind" NCHAR(1) DEFAULT 'S' CHECK (rtrim("Kind") COLLATE NOCASE IN ('S', 'L')), "At" DATETIME2, "Version" TEXT, PRIMARY KEY ("Order No")`},
 	"PostgreSQL": {`CREATE TABLE IF NOT EXISTS public.orders (
 	id bigint DEFAULT nextval('orders_id_seq'::regclass) NOT NULL, -- the key
 	code character varying(10) COLLATE pg_catalog."default" DEFAULT 'x'::character varying UNIQUE,
@@ -36,7 +36,7 @@ GO`, `"Order No" INT NOT NULL, "Note" NVARCHAR DEFAULT 'none' COLLATE "NOCASE", 
 );
 ALTER TABLE public.orders OWNER TO shop;
 ALTER TABLE ONLY public.orders ADD CONSTRAINT orders_pkey PRIMARY KEY (id);`, `"id" BIGINT NOT NULL, "code" CHARACTER(10) DEFAULT 'x', "ratio" DOUBLE, "tags" TEXT, "mood" TEXT, "at" TIMESTAMP WITH TIME ZONE, "shop" INTEGER, "price" NUMERIC(10,2) DEFAULT -1.5, ` +
-		`CHECK ((code) IN ('a' , 'b')), CHECK ((price > (0) )), UNIQUE ("code"), FOREIGN KEY ("shop") REFERENCES "shops" ("id") ON DELETE SET NULL, PRIMARY KEY ("id")`},
+		`CHECK ("code" IN ('a', 'b')), CHECK ("price" > 0), UNIQUE ("code"), FOREIGN KEY ("shop") REFERENCES "shops" ("id") ON DELETE SET NULL, PRIMARY KEY ("id")`},
 	"MySQL": {"CREATE TABLE `orders` (\n`id` int(11) unsigned NOT NULL AUTO_INCREMENT,\n`key` varchar(8) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin COMMENT 'it\\'s the key',\n" +
 		"`size` enum('s','l') DEFAULT NULL,\n`on` bit(1) DEFAULT b'0',\n`at` timestamp NULL DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP,\n" +
 		"PRIMARY KEY (`id`),\nUNIQUE KEY `u` (`key`(4),`size`),\nKEY `date` (`at`) USING BTREE\n) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4;",
@@ -60,18 +60,17 @@ func TestPastedTables(t *testing.T) {
 
 func TestMistakesAreNamed(t *testing.T) {
 	for arguments, want := range map[string]string{
-		"delimeter = ','":            "did you mean delimiter?",
-		"skip = 1|SKIP = 2":          "skip is given twice",
-		"skip = -1":                  "expected a whole number",
-		"skip = ":                    "needs a string, a number or a word",
-		"quote = ('a', 'b')":         "not a list",
-		`delimiter = '"'`:            "holds the quote",
-		"header = maybe":             "auto, yes or no",
-		"repair = (lines, typos)":    "'delimiters'",
-		"max_errors = '120%'":        "percentage",
-		"max_record = '1GB'":         "256 MiB",
-		"filename = 'x'":             "one of filename",
-		"a CHECK ([a] like '[0-9]')": "GLOB",
+		"delimeter = ','":         "did you mean delimiter?",
+		"skip = 1|SKIP = 2":       "skip is given twice",
+		"skip = -1":               "expected a whole number",
+		"skip = ":                 "needs a string, a number or a word",
+		"quote = ('a', 'b')":      "not a list",
+		`delimiter = '"'`:         "holds the quote",
+		"header = maybe":          "auto, yes or no",
+		"repair = (lines, typos)": "'delimiters'",
+		"max_errors = '120%'":     "percentage",
+		"max_record = '1GB'":      "256 MiB",
+		"filename = 'x'":          "one of filename",
 		"schema = 'CREATE TABLE a(x); CREATE TABLE b(y)'": "both a and b",
 		"a INTEGR":                          "did you mean INTEGER?",
 		"a INT OPTINAL":                     "did you mean OPTIONAL?",
@@ -107,7 +106,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("a POSITION(1:3)", "max_errors = 5%")
 	f.Fuzz(func(t *testing.T, columns, argument string) {
 		s, err := Parse([]string{"data = ''", "schema = " + String(columns), argument})
-		if err != nil {
+		if err != nil || slices.ContainsFunc(s.Checks, func(c Check) bool { return c.Refusal != nil }) {
 			return
 		}
 		printed := slices.Concat(s.Settings.SQL(), s.Definitions())

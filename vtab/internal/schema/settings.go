@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/flatsift/flatsift/vtab/internal/sqltext"
 )
 
 // Settings holds the values given for options, by option name. Escapes in
@@ -19,9 +21,9 @@ type Settings map[string][]string
 func (s Settings) Has(name string) bool { return len(s[name]) > 0 }
 
 // parse reads an argument of the form name = value.
-func (s Settings) parse(p *parser) error {
-	name := strings.ToLower(p.next().text)
-	p.next()
+func (s Settings) parse(p *sqltext.Parser) error {
+	name := strings.ToLower(p.Next().Text)
+	p.Next()
 	i := slices.IndexFunc(Table, func(o Option) bool { return o.Name == name })
 	if i < 0 {
 		names := make([]string, len(Table))
@@ -33,19 +35,21 @@ func (s Settings) parse(p *parser) error {
 	if s.Has(name) {
 		return fmt.Errorf("option %s is given twice", name)
 	}
-	items := []*parser{p}
-	if p.peek().is("(") {
-		if items = p.group().items(); !p.done() {
-			return fmt.Errorf("%s: unexpected %q", name, p.rest())
+	items := []*sqltext.Parser{p}
+	if p.At("(") {
+		items = p.Group().Items()
+		if !p.Done() {
+			return fmt.Errorf("%s: unexpected %q", name, p.Rest())
 		}
 	}
 	if len(items) > 1 && !Table[i].List {
 		return fmt.Errorf("option %s takes one value, not a list", name)
 	}
 	for _, item := range items {
-		text := item.rest()
-		if first := item.next(); item.done() && first.kind != end {
-			text = first.text
+		text := item.Rest()
+		first := item.Next()
+		if item.Done() && first.Kind != sqltext.End {
+			text = first.Text
 		} else if text == "" || strings.ContainsAny(text, " '\"") {
 			return fmt.Errorf("option %s needs a string, a number or a word, not %q", name, text)
 		}
@@ -90,7 +94,8 @@ var bareValue = regexp.MustCompile(`^([0-9]+|yes|no|auto|any|accept|reject|skip|
 func Argument(name string, values []string) string {
 	spelled := make([]string, len(values))
 	for i, text := range values {
-		if spelled[i] = text; !bareValue.MatchString(text) {
+		spelled[i] = text
+		if !bareValue.MatchString(text) {
 			spelled[i] = String(text)
 		}
 	}

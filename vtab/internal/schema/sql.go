@@ -4,13 +4,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/flatsift/flatsift/vtab/internal/sqltext"
 )
 
 // String returns text as an SQL string.
-func String(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+func String(text string) string { return sqltext.String(text) }
 
 // Name returns name as a quoted SQL identifier.
-func Name(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+func Name(name string) string { return sqltext.Name(name) }
 
 // stringList returns texts as SQL strings in parentheses.
 func stringList(texts []string) string {
@@ -23,21 +25,24 @@ func stringList(texts []string) string {
 
 // Definitions returns the columns and constraints as table arguments, which
 // Parse reads back as the same.
-func (s *Schema) Definitions() []string { return s.list((*Column).Definition) }
+func (s *Schema) Definitions() []string { return s.list((*Column).Definition, s.Checks) }
 
 // StoredDefinitions returns the columns and constraints of an ordinary table
-// that holds the good rows unchanged.
+// that holds the good rows unchanged. It leaves out the checks that such a table
+// cannot hold; the flatfile table has enforced them already.
 func (s *Schema) StoredDefinitions() []string {
-	return s.list(func(c *Column) string { return Name(c.Name) + " " + c.Affinity() + c.constraints() })
+	define := func(c *Column) string { return Name(c.Name) + " " + c.Affinity() + c.constraints() }
+	return s.list(define, slices.DeleteFunc(slices.Clone(s.Checks), Check.readsClock))
 }
 
-func (s *Schema) list(define func(*Column) string) []string {
+func (s *Schema) list(define func(*Column) string, checks []Check) []string {
 	var list []string
 	for i := range s.Columns {
 		list = append(list, define(&s.Columns[i]))
 	}
-	for _, check := range s.Checks {
-		if clause := "CHECK (" + check.Expression + ")"; check.Column >= 0 {
+	for _, check := range checks {
+		clause := "CHECK (" + check.SQL() + ")"
+		if check.Column >= 0 {
 			list[check.Column] += " " + clause
 		} else {
 			list = append(list, clause)
