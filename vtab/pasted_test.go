@@ -130,9 +130,9 @@ func TestChecksWithNoTranslationAreNamed(t *testing.T) {
 }
 
 func TestStoredTableWithARefusedCheckOpens(t *testing.T) {
-	db := open(t, "CREATE VIRTUAL TABLE t USING flatfile(data = 'a\nc', header = no, s TEXT CHECK (s >= 'b'))",
+	db := open(t, "CREATE VIRTUAL TABLE t USING flatfile(data = 'a\nc', header = no, schema = 's TEXT CHECK (s >= ''b'')')",
 		"PRAGMA writable_schema = ON",
-		"UPDATE sqlite_schema SET sql = replace(sql, '''b''', '''b''::text') WHERE name = 't'",
+		"UPDATE sqlite_schema SET sql = replace(sql, 's >=', 's::text >=') WHERE name = 't'",
 		"PRAGMA writable_schema = RESET")
 	expect(t, db, "SELECT s FROM t WHERE _error IS NULL", "c")
 	exec(t, db, "DROP TABLE t")
