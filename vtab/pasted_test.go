@@ -49,6 +49,7 @@ func expectAccepted(t *testing.T, db *sql.DB, dialect, check, want string) {
 			t.Errorf("%s: %s accepts %s, want %s (%v)\n%.400s", dialect, check, got, want, err, s.Checks[0].SQL())
 			return
 		}
+		expect(t, db, "SELECT count(*) FROM t WHERE instr(_error, "+schema.String(s.Checks[0].Expression)+") = 0", "0")
 	}
 	exec(t, db, "INSERT INTO stored SELECT * FROM t WHERE _error IS NULL")
 }
@@ -98,6 +99,9 @@ func TestChecksKeepTheirDialect(t *testing.T) {
 		{"SQLite", "s LIKE 'a%'", "1,2,5,7,8"},
 		{"SQLite", "i / j = 3", "1,3,4,7,8"},
 		{"SQLite", "e - d <= 30", "1,2,4,7,8"},
+		{"SQLite", "char_length(btrim(s)) = 3", "1,2,8"},
+		{"SQLite", "len(s) = 3 AND s <> N'x'", "1,2,8"},
+		{"SQLite", "[s] LIKE '[a-c]b%'", "1,2,8"},
 		{"SQLite", "e <= date('now')", "1,2,3,4,5,7,8"},
 		{"SQLite", "strftime('%Y', e) <= strftime('%Y')", "1,2,3,4,5,7,8"},
 	} {

@@ -20,11 +20,26 @@ type Check struct {
 	Refusal error
 
 	dialect     translate.Dialect
+	source      string // what is translated: Expression, unless this check was printed and read back
 	translation string
 }
 
 // SQL returns the expression for SQLite to evaluate.
 func (c Check) SQL() string { return cmp.Or(c.translation, c.Expression) }
+
+// A printed translation is followed by a comment with what the user wrote, so
+// that a table made from the print still has it for its messages.
+const writtenPrefix, writtenSuffix = " /* written as ", " */"
+
+// definition returns the check as a table argument.
+func (c Check) definition() string {
+	if c.SQL() == c.Expression || strings.Contains(c.Expression, "*/") {
+		return c.storedDefinition()
+	}
+	return "CHECK (" + c.SQL() + writtenPrefix + c.Expression + writtenSuffix + ")"
+}
+
+func (c Check) storedDefinition() string { return "CHECK (" + c.SQL() + ")" }
 
 // parseCheck reads what follows CHECK.
 func (s *Schema) parseCheck(p *sqltext.Parser, name string, column int) error {
@@ -33,8 +48,15 @@ func (s *Schema) parseCheck(p *sqltext.Parser, name string, column int) error {
 	if inside.Done() {
 		return fmt.Errorf("CHECK needs an expression in parentheses, not %q", p.Rest())
 	}
+	check := Check{Expression: oneLine(inside), Column: column, dialect: s.origin.dialect}
+	check.source = check.Expression
+	after := p.Source[inside.Tokens[len(inside.Tokens)-1].To:]
+	if comment, ok := strings.CutPrefix(after, writtenPrefix); ok {
+		written, _, _ := strings.Cut(comment, "*/")
+		check.Expression = cmp.Or(strings.TrimSpace(written), check.source)
+	}
 	if parseEnforced(p) && !s.origin.isDisabled(name, true) {
-		s.Checks = append(s.Checks, Check{Expression: oneLine(inside), Column: column, dialect: s.origin.dialect})
+		s.Checks = append(s.Checks, check)
 	}
 	return nil
 }
@@ -53,7 +75,7 @@ func oneLine(p *sqltext.Parser) string {
 
 // addCheck adds a check that is written for SQLite.
 func (s *Schema) addCheck(expression string, column int) {
-	s.Checks = append(s.Checks, Check{Expression: expression, Column: column})
+	s.Checks = append(s.Checks, Check{Expression: expression, Column: column, source: expression})
 }
 
 // translateChecks puts each check into SQLite's dialect. It comes last, since a
@@ -62,9 +84,9 @@ func (s *Schema) translateChecks() {
 	s.Checks = slices.Clone(s.Checks)
 	for i := range s.Checks {
 		c := &s.Checks[i]
-		c.translation, c.Refusal = translate.Check(c.Expression, c.dialect, s.describeColumn)
+		c.translation, c.Refusal = translate.Check(c.source, c.dialect, s.describeColumn)
 		if c.Refusal != nil {
-			c.translation = withoutCasts(c.Expression)
+			c.translation = withoutCasts(c.source)
 			c.Refusal = fmt.Errorf("CHECK (%s) %w; write it for SQLite, or leave it out", c.Expression, c.Refusal)
 		}
 	}

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -47,12 +48,19 @@ ALTER TABLE ONLY public.orders ADD CONSTRAINT orders_pkey PRIMARY KEY (id);`, `"
 		`"a" TEXT FIELD 2 TERMINATED BY '\t', "b" INT ZEROFILL FIELD 'B''s' OPTIONAL, "c" TEXT OVERFLOW`},
 }
 
+var writtenComment = regexp.MustCompile(` /\* written as .*? \*/`)
+
+// uncommented returns the definitions without their comments.
+func uncommented(s *Schema) string {
+	return writtenComment.ReplaceAllString(strings.Join(s.Definitions(), ", "), "")
+}
+
 func TestPastedTables(t *testing.T) {
 	for name, c := range pasted {
 		s, err := Parse([]string{"data = ''", "schema = " + String(c[0])})
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
-		} else if got := strings.Join(s.Definitions(), ", "); got != c[1] {
+		} else if got := uncommented(s); got != c[1] {
 			t.Errorf("%s:\ngot  %s\nwant %s", name, got, c[1])
 		}
 	}

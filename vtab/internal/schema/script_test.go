@@ -3,6 +3,8 @@ package schema
 import (
 	"strings"
 	"testing"
+
+	"github.com/flatsift/flatsift/vtab/internal/translate"
 )
 
 func TestWhatDumpsHold(t *testing.T) {
@@ -39,7 +41,7 @@ func TestWhatDumpsHold(t *testing.T) {
 		ALTER TABLE "HR"."T" DISABLE CONSTRAINT "Y";`: `"A" NUMBER(38,0) NOT NULL, "B" VARCHAR2(5), "C" NUMBER(7,0) NOT NULL, ` +
 			`"D" LONG, "E" NUMBER, PRIMARY KEY ("A")`,
 	} {
-		if got := strings.Join(mustParse(t, "schema = "+String(script)).Definitions(), ", "); got != want {
+		if got := uncommented(mustParse(t, "schema = "+String(script))); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
@@ -51,4 +53,31 @@ func TestStoredTableLeavesOutTheClock(t *testing.T) {
 	if got := strings.Join(s.StoredDefinitions(), ", "); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
+}
+
+// FuzzCheck holds that a pasted CHECK is refused, or gives SQL that is not translated again.
+func FuzzCheck(f *testing.F) {
+	for _, check := range []string{
+		"(n / i)::numeric(5,2) > '-5.5'::numeric OR CASE i WHEN 1 THEN true END",
+		"(s)::text = ANY ((ARRAY['a'::character varying])::text[]) AND s !~~* 'é%' AND upper(s) IN ('A')",
+		"d + interval '1 month' > date_trunc('day', now()) AND datediff(day, d, d) < len(s)",
+		"substring(s FROM 1 FOR 2) LIKE '[^a-c]_' ESCAPE '!' AND coalesce(nullif(i, 0), mod(i, 2)) BETWEEN 1 AND 2",
+	} {
+		f.Add(check, uint8(0))
+		f.Add(check, uint8(1))
+	}
+	table := &Schema{}
+	if err := table.defineAll("i INT, n NUMERIC, s CHAR(3), d DATE"); err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, check string, database uint8) {
+		sql, err := translate.Check(check, translate.PostgreSQL+translate.Dialect(database%4), table.describeColumn)
+		if err != nil {
+			return
+		}
+		again, err := translate.Check(sql, translate.SQLite, table.describeColumn)
+		if err != nil || again != sql {
+			t.Fatalf("%s gives %s, and then %s (%v)", check, sql, again, err)
+		}
+	})
 }

@@ -25,23 +25,25 @@ func stringList(texts []string) string {
 
 // Definitions returns the columns and constraints as table arguments, which
 // Parse reads back as the same.
-func (s *Schema) Definitions() []string { return s.list((*Column).Definition, s.Checks) }
+func (s *Schema) Definitions() []string {
+	return s.list((*Column).Definition, s.Checks, Check.definition)
+}
 
 // StoredDefinitions returns the columns and constraints of an ordinary table
 // that holds the good rows unchanged. It leaves out the checks that such a table
 // cannot hold; the flatfile table has enforced them already.
 func (s *Schema) StoredDefinitions() []string {
 	define := func(c *Column) string { return Name(c.Name) + " " + c.Affinity() + c.constraints() }
-	return s.list(define, slices.DeleteFunc(slices.Clone(s.Checks), Check.readsClock))
+	return s.list(define, slices.DeleteFunc(slices.Clone(s.Checks), Check.readsClock), Check.storedDefinition)
 }
 
-func (s *Schema) list(define func(*Column) string, checks []Check) []string {
+func (s *Schema) list(define func(*Column) string, checks []Check, defineCheck func(Check) string) []string {
 	var list []string
 	for i := range s.Columns {
 		list = append(list, define(&s.Columns[i]))
 	}
 	for _, check := range checks {
-		clause := "CHECK (" + check.SQL() + ")"
+		clause := defineCheck(check)
 		if check.Column >= 0 {
 			list[check.Column] += " " + clause
 		} else {

@@ -148,22 +148,22 @@ func (s *Schema) parseKey(p *sqltext.Parser, name, kind string, columns []string
 
 // parseReference reads what follows REFERENCES.
 func (s *Schema) parseReference(p *sqltext.Parser, name string, columns []string) {
-	key := "FOREIGN KEY " + nameList(columns) + " REFERENCES " + Name(p.Name())
+	key := []string{"FOREIGN KEY", nameList(columns), "REFERENCES", Name(p.Name())}
 	if p.At("(") {
-		key += " " + nameList(columnList(p))
+		key = append(key, nameList(columnList(p)))
 	}
 	for more := true; more; {
 		more = p.Accept("MATCH FULL", "MATCH SIMPLE", "NOT DEFERRABLE", "DEFERRABLE", "INITIALLY DEFERRED", "INITIALLY IMMEDIATE")
 		for _, event := range []string{"ON DELETE ", "ON UPDATE "} {
 			for _, action := range []string{"CASCADE", "RESTRICT", "SET NULL", "SET DEFAULT", "NO ACTION"} {
 				if p.Accept(event + action) {
-					key += " " + event + action
+					key = append(key, event+action)
 					more = true
 				}
 			}
 		}
 	}
 	if parseEnforced(p) && !s.origin.isDisabled(name, true) {
-		s.Keys = append(s.Keys, key)
+		s.Keys = append(s.Keys, strings.Join(key, " "))
 	}
 }

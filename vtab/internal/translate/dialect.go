@@ -34,7 +34,7 @@ func Detect(p sqltext.Parser) Dialect {
 			return PostgreSQL
 		case isBracketed(&p, t) && isBracketed(&p, next) && t.Text != "": // [id] [int]
 			return SQLServer
-		case p.At("len (", "getdate (", "NOT FOR REPLICATION"):
+		case p.At("NOT FOR REPLICATION"):
 			return SQLServer
 		case isCharsetPrefix(&p), p.At("AUTO_INCREMENT"):
 			return MySQL
@@ -63,7 +63,8 @@ var signs = []struct {
 	prefixes []string // before a dot
 }{
 	{SQLite, []string{"AUTOINCREMENT", "WITHOUT ROWID", ") STRICT"}, nil, nil},
-	{SQLServer, []string{") GO", "; GO", "GO ALTER", "KEY CLUSTERED", "KEY NONCLUSTERED", "( max )", "WITH NOCHECK", "NOCHECK CONSTRAINT"},
+	{SQLServer, []string{") GO", "; GO", "GO ALTER", "KEY CLUSTERED", "KEY NONCLUSTERED", "( max )", "WITH NOCHECK",
+		"NOCHECK CONSTRAINT", "getdate ("},
 		[]string{"DATETIME2", "DATETIMEOFFSET", "SMALLDATETIME", "SMALLMONEY", "UNIQUEIDENTIFIER", "INT IDENTITY", "BIGINT IDENTITY"},
 		[]string{"dbo"}},
 	{MySQL, []string{") ENGINE", "DEFAULT CHARSET", "UNIQUE KEY"}, []string{"ENUM", "LONGTEXT", "MEDIUMTEXT", "TINYTEXT"}, nil},
@@ -108,6 +109,28 @@ func isForSQLite(p sqltext.Parser) bool {
 		}
 	}
 	return false
+}
+
+// guess tells the dialect of an expression in a table that shows none, by what
+// would be an error or a mistake in SQLite.
+func guess(p sqltext.Parser, columns Columns) Dialect {
+	for ahead := p; !ahead.Done(); ahead.Next() {
+		t := ahead.Peek()
+		isNational := t.Kind == sqltext.Text && p.Source[t.From] != '\'' // N'text'
+		switch {
+		case isNational, ahead.At("len (", "getdate (", "datediff ( day", "dateadd ("):
+			return SQLServer
+		case ahead.At("char_length (", "character_length (", "btrim (", "now (", "extract (", "= ANY (", "> ALL ("):
+			return PostgreSQL
+		}
+	}
+	switch {
+	case hasBracketPattern(p):
+		return SQLServer
+	case hasDateArithmetic(p, columns):
+		return PostgreSQL
+	}
+	return SQLite
 }
 
 // hasDateArithmetic reports whether an expression subtracts dates, or adds to

@@ -127,7 +127,15 @@ func (t *translator) addMoments(left operand, operator string, right operand) op
 		return t.shift(left, span{-right.span.months, -right.span.seconds})
 	case left.kind.isDate() && countsDays && (right.kind == integer || right.kind == decimal && right.scale == 0):
 		return atom(left.kind, "(date(substr(%[1]s, 1, 10), (%[2]s%[3]s) || ' days') || substr(%[1]s, 11))", left.sql, operator, right.at(atomLevel))
-	case operator == "+" || !countsDays || t.dialect == SQLServer:
+	case operator == "-" && countsDays && t.dialect != SQLServer:
+		return t.difference(left, right)
+	}
+	return t.refuse("%s %s %s has no translation", left.kind, operator, right.kind)
+}
+
+// difference subtracts one date or time from another.
+func (t *translator) difference(left, right operand) operand {
+	switch {
 	case left.kind == date && right.kind == date:
 		return daysBetween(right, left)
 	case t.dialect == PostgreSQL && left.kind.isDate() && right.kind.isDate():
@@ -135,7 +143,7 @@ func (t *translator) addMoments(left operand, operator string, right operand) op
 	case left.kind == timeOfDay && right.kind == timeOfDay:
 		return secondsBetween(right, left, len(time.TimeOnly))
 	}
-	return t.refuse("%s %s %s has no translation", left.kind, operator, right.kind)
+	return t.refuse("%s - %s has no translation", left.kind, right.kind)
 }
 
 // shift adds a span to a date. A month after 31 January is the last day of

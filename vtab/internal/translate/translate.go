@@ -48,10 +48,8 @@ func Check(expression string, dialect Dialect, columns Columns) (string, error) 
 		dialect = cmp.Or(dialect, own)
 	case isForSQLite(*p):
 		dialect = SQLite
-	case dialect == SQLite && hasBracketPattern(*p):
-		dialect = SQLServer
-	case dialect == SQLite && hasDateArithmetic(*p, columns):
-		dialect = PostgreSQL
+	case dialect == SQLite:
+		dialect = guess(*p, columns)
 	}
 	if dialect == SQLite {
 		return expression, nil
