@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/flatsift/flatsift/vtab/internal/judge"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/split"
 )
@@ -147,7 +148,7 @@ func (v *view) regular(fields int) int {
 func (v *view) body(header, mostFields int) iter.Seq[*record] {
 	return func(yield func(*record) bool) {
 		each := func(data []byte) bool {
-			for r := range v.split(v.dialect, data, mostFields) {
+			for r := range v.split(v.dialect, data, mostFields+judge.MaxSurplus) {
 				if !r.broken && (header == noHeader || !r.repeats(&v.records[header])) && !yield(r) {
 					return false
 				}
