@@ -55,6 +55,8 @@ func (s *Schema) parseClause(p *sqltext.Parser, column int) error {
 	switch {
 	case p.At("CONSTRAINT", "NOT NULL", "CHECK", "PRIMARY KEY", "UNIQUE", "FOREIGN KEY", "REFERENCES"):
 		return s.parseColumnConstraint(p, column)
+	case p.Accept("NULL IF MISSING"):
+		c.NullIf = slices.Concat(value.MissingWords, unusualWords(c.NullIf))
 	case p.Accept("NULL IF"):
 		return c.parseNullIf(p)
 	case p.Accept("UNIT"):

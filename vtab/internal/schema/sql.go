@@ -87,7 +87,12 @@ func (c *Column) Definition() string {
 	}
 	add(c.Unit != "", "UNIT "+String(c.Unit))
 	add(c.AnyUnit && c.Unit == "", "UNIT ANY")
-	add(len(c.NullIf) > 0, "NULL IF "+stringList(c.NullIf))
+	words := c.NullIf
+	if hasUsualWords(words) {
+		text += " NULL IF MISSING"
+		words = unusualWords(words)
+	}
+	add(len(words) > 0, "NULL IF "+stringList(words))
 	text += c.constraints()
 	add(c.Zerofill, "ZEROFILL")
 	add(c.Field > 0, fmt.Sprint("FIELD ", c.Field))
