@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/flatsift/flatsift/vtab/bridge"
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 )
 
@@ -108,7 +108,7 @@ type checkers struct {
 	idle []*checker
 }
 
-func (p *checkers) get(s *schema.Schema) judge.Checker {
+func (p *checkers) get(s *schema.Schema) record.Checker {
 	p.Lock()
 	defer p.Unlock()
 	if n := len(p.idle); n > 0 {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/sniff"
 	"github.com/flatsift/flatsift/vtab/internal/split"
@@ -34,7 +34,7 @@ type Description struct {
 	Delimiter           string
 
 	table  *table
-	layout *judge.Layout
+	layout *record.Layout
 }
 
 // Column is a column of a table.
@@ -90,7 +90,7 @@ func (t *table) describe(file *sniff.File) (*Description, error) {
 		Head: file.Preamble.Lines(), HeaderLine: file.Preamble.Lines() - file.Preamble.Header + 1, Delimiter: file.Layout.Dialects[0].Delimiter,
 	}
 	for i, c := range t.schema.Columns {
-		d.Columns = append(d.Columns, Column{c.Name, c.TypeName, c.Affinity(), c.Class == value.Text, file.Layout.Source[i] == judge.Absent})
+		d.Columns = append(d.Columns, Column{c.Name, c.TypeName, c.Affinity(), c.Class == value.Text, file.Layout.Source[i] == record.Absent})
 	}
 	return d, nil
 }

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 )
 
 // remember keeps a file's layout, by which _input reads text that came from it.
-func (t *table) remember(name string, layout *judge.Layout) {
+func (t *table) remember(name string, layout *record.Layout) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.common != nil && !t.common.Alike(layout) {
@@ -20,13 +20,13 @@ func (t *table) remember(name string, layout *judge.Layout) {
 		layout = first
 	}
 	if t.layouts == nil {
-		t.layouts = map[string]*judge.Layout{}
+		t.layouts = map[string]*record.Layout{}
 	}
 	t.layouts[name] = layout
 }
 
 // layoutOf returns the layout of one of the files, or for "" the one that all share.
-func (t *table) layoutOf(name string) (*judge.Layout, error) {
+func (t *table) layoutOf(name string) (*record.Layout, error) {
 	t.mu.Lock()
 	layout, names := t.layouts[name], t.names
 	if name == "" && layout == nil {
@@ -55,7 +55,7 @@ func (t *table) layoutOf(name string) (*judge.Layout, error) {
 	return t.commonLayout(names)
 }
 
-func (t *table) commonLayout(names []string) (common *judge.Layout, err error) {
+func (t *table) commonLayout(names []string) (common *record.Layout, err error) {
 	for _, name := range names {
 		layout, err := t.layoutOf(name)
 		if err != nil {

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/sniff"
 	"github.com/flatsift/flatsift/vtab/internal/split"
 )
@@ -31,7 +31,7 @@ func (m *Misfits) Add(file string, raw []byte) {
 	}
 	var arena []byte
 	for _, p := range row.Problems {
-		if p.Kind != judge.BadValue {
+		if p.Kind != record.BadValue {
 			continue
 		}
 		text, _ := row.Dialect.Text(raw[p.At.Start:p.At.End], &arena)
@@ -72,12 +72,12 @@ func (d *Description) Fault(file string, raw []byte) (start, end int) {
 }
 
 // judge reads a row's _raw again. It returns nil if its file cannot be read.
-func (d *Description) judge(file string, raw []byte) *judge.Row {
+func (d *Description) judge(file string, raw []byte) *record.Row {
 	layout, err := d.table.layoutOf(file)
 	if err != nil {
 		return nil
 	}
-	reader := judge.Reader{Layout: layout, Text: judge.Text{Data: raw, Final: true}}
+	reader := record.Reader{Layout: layout, Text: record.Text{Data: raw, Final: true}}
 	if len(layout.Schema.Checks) > 0 {
 		reader.Checker = d.table.checks.get(layout.Schema)
 		defer reader.Checker.Close()

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
 	"github.com/flatsift/flatsift/vtab/internal/plan"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/sniff"
 )
@@ -50,7 +50,7 @@ func (t *table) notesFor(p *plan.Plan) (notes []Note) {
 }
 
 // noteUnused notes the fields of a file that the inferred columns leave out.
-func (t *table) noteUnused(name string, layout *judge.Layout) {
+func (t *table) noteUnused(name string, layout *record.Layout) {
 	const most = 10
 	unused := layout.Unused()
 	if t.sample == nil || len(unused) == 0 {

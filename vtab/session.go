@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"github.com/flatsift/flatsift/vtab/bridge"
-	"github.com/flatsift/flatsift/vtab/internal/judge"
 	"github.com/flatsift/flatsift/vtab/internal/plan"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/scan"
 	"github.com/flatsift/flatsift/vtab/internal/source"
 )
@@ -26,7 +26,7 @@ type Session struct {
 }
 
 // Tally accounts for the lines and rows of a table.
-type Tally = judge.Tally
+type Tally = record.Tally
 
 // Read is what statements read of one table.
 type Read struct {

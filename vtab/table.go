@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/flatsift/flatsift/vtab/bridge"
-	"github.com/flatsift/flatsift/vtab/internal/judge"
 	"github.com/flatsift/flatsift/vtab/internal/plan"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/scan"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/sniff"
@@ -62,10 +62,10 @@ type table struct {
 	siblings *sniff.Siblings // what those files show of their values; nil if there is one
 	checks   checkers
 
-	mu      sync.Mutex               // workers open files
-	layouts map[string]*judge.Layout // of each file, as last read
-	common  *judge.Layout            // of all of them, if they are known to agree
-	notes   []Note                   // on what inference left out
+	mu      sync.Mutex                // workers open files
+	layouts map[string]*record.Layout // of each file, as last read
+	common  *record.Layout            // of all of them, if they are known to agree
+	notes   []Note                    // on what inference left out
 }
 
 // prepare infers the columns if there are none, and tries a new table on its first file.
@@ -167,7 +167,7 @@ func (t *table) scan(request scan.Request) (*scan.Scanner, error) {
 func (t *table) scanner(request scan.Request, names []string) *scan.Scanner {
 	request.Interrupted = t.host.Interrupted
 	if len(t.schema.Checks) > 0 {
-		request.NewChecker = func() judge.Checker { return t.checks.get(t.schema) }
+		request.NewChecker = func() record.Checker { return t.checks.get(t.schema) }
 	}
 	siblings := t.siblings
 	return scan.New(request, names, func(name string, stop func() bool) (*sniff.File, error) {

@@ -2,7 +2,7 @@ package scan
 
 import (
 	"github.com/flatsift/flatsift/vtab/internal/cell"
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/split"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
@@ -14,10 +14,10 @@ const slack = max(split.Slack, value.Slack)
 // request keeps.
 type Batch struct {
 	cell.Block
-	Tally     judge.Tally // of its lines, kept or not
-	Bad       []uint32    // its bad rows, kept or not
-	FirstLine int64       // the number of its first line
-	Packed    []byte      // for the request's Refiner to fill
+	Tally     record.Tally // of its lines, kept or not
+	Bad       []uint32     // its bad rows, kept or not
+	FirstLine int64        // the number of its first line
+	Packed    []byte       // for the request's Refiner to fill
 
 	chunk
 	start, end int   // the part of the chunk that it covers
@@ -70,8 +70,8 @@ type Request struct {
 	Keep    Verdicts
 	Columns []int // to build, by their place in the table, hidden columns first
 
-	NewRefiner func() Refiner       // called for each worker; may be nil
-	NewChecker func() judge.Checker // likewise; nil if the table has no CHECK
+	NewRefiner func() Refiner        // called for each worker; may be nil
+	NewChecker func() record.Checker // likewise; nil if the table has no CHECK
 	// Interrupted is polled from any goroutine.
 	Interrupted func() bool
 

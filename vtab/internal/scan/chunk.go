@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/sniff"
 	"github.com/flatsift/flatsift/vtab/internal/source"
 	"github.com/flatsift/flatsift/vtab/internal/split"
@@ -17,7 +17,7 @@ import (
 // chunk is a stretch of one file. Its records are those that start before limit.
 // The rest of Data is a look at the next chunk, for records that run over.
 type chunk struct {
-	judge.Text
+	record.Text
 	file   *sniff.File
 	limit  int
 	first  bool   // of its file
@@ -58,7 +58,7 @@ func (k *chunker) next(c *chunk) {
 	if cap(buffer) > 4*k.most {
 		buffer = nil // left by a long record
 	}
-	*c = chunk{Text: judge.Text{Data: buffer}, first: k.file == nil}
+	*c = chunk{Text: record.Text{Data: buffer}, first: k.file == nil}
 	if c.first {
 		if k.file, c.err = k.open(k.names[0]); c.err != nil {
 			k.names = nil
@@ -106,7 +106,7 @@ func (k *chunker) fill(c *chunk) error {
 			c.Unclosed, err = k.neverCloses(c.Data, buffer[len(c.Data):])
 			return err
 		case len(buffer)-lines > longest+len(d.Newline)+1:
-			return judge.TooLongError(longest)
+			return record.TooLongError(longest)
 		case lines > max(longest, 16<<20):
 			return errors.New("the lines that skip_footer holds back are longer than max_record")
 		}

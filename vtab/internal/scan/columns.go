@@ -3,7 +3,7 @@ package scan
 import (
 	"slices"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
@@ -40,7 +40,7 @@ func (w *worker) checkColumn(column int) {
 		}
 	}
 	left := f.refs
-	if field != judge.Absent {
+	if field != record.Absent {
 		c.Separators, c.EmptyIsNull = f.separators(field), declared.Default == nil && !declared.NotNull
 		c.Nulls = r.ValueLikeNulls[column]
 		r.Parsers[column].Sweep(c)
@@ -48,11 +48,11 @@ func (w *worker) checkColumn(column int) {
 	}
 	for _, ref := range left {
 		var raw []byte
-		if field != judge.Absent {
+		if field != record.Absent {
 			raw = w.field(ref, field)
 		}
 		v, problem, _ := r.Value(f.dialect, column, raw, &f.scratch)
-		if f.scratch = f.scratch[:0]; problem != judge.None {
+		if f.scratch = f.scratch[:0]; problem != record.None {
 			b.places[ref.Row].state |= isBad
 		} else if c.Out != nil {
 			b.Set(schema.Hidden+column, ref.Row, v)

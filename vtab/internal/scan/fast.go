@@ -2,7 +2,7 @@ package scan
 
 import (
 	"github.com/flatsift/flatsift/vtab/internal/cell"
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/split"
 	"github.com/flatsift/flatsift/vtab/internal/value"
@@ -28,7 +28,7 @@ type fastPath struct {
 	values  []cell.Value // of one row, for its checks
 }
 
-func (f *fastPath) reset(layout *judge.Layout) {
+func (f *fastPath) reset(layout *record.Layout) {
 	d := layout.Dialects[0]
 	f.refs, f.mendsLines = f.refs[:0], layout.Schema.Repairs&schema.RepairLines != 0
 	f.indexed = len(layout.Dialects) == 1 && len(d.Delimiter) == 1 && d.Delimiter != "\x00" && d.Newline == "" && d.Terminators == nil

@@ -3,7 +3,7 @@ package scan
 import (
 	"slices"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
@@ -119,8 +119,8 @@ func (w *worker) takeOther(at position) (next position, more bool) {
 // of the ordinary, and marks it if it is bad.
 func (w *worker) takes(at *place, count int, firstEnd uint32, lines int) bool {
 	r := &w.reader
-	record := r.Data[at.start:at.end]
-	if len(record) > r.Schema.MaxRecord || w.fast.skipped[r.Data[at.start]] && r.Skips(r.Data[at.start:firstEnd]) != judge.NotSkipped {
+	text := r.Data[at.start:at.end]
+	if len(text) > r.Schema.MaxRecord || w.fast.skipped[r.Data[at.start]] && r.Skips(r.Data[at.start:firstEnd]) != record.NotSkipped {
 		return false
 	}
 	if count != r.Most {
@@ -130,5 +130,5 @@ func (w *worker) takes(at *place, count int, firstEnd uint32, lines int) bool {
 	if lines > 1 && (r.Schema.Multiline == schema.No || r.SpansRows(w.fast.dialect, int(at.start), int(at.end))) {
 		return false
 	}
-	return r.Clean || r.WellEncoded(record)
+	return r.Clean || r.WellEncoded(text)
 }

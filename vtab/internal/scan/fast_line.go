@@ -3,7 +3,7 @@ package scan
 import (
 	"bytes"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/split"
 )
 
@@ -15,7 +15,7 @@ func (w *worker) readLine() {
 	end, next := f.dialect.LineEnd(b.Data, start)
 	line := b.Data[start:end]
 	d := w.dialectOf(line)
-	if d == nil || f.mendsLines || len(line) > r.Schema.MaxRecord || r.Skips(line) != judge.NotSkipped ||
+	if d == nil || f.mendsLines || len(line) > r.Schema.MaxRecord || r.Skips(line) != record.NotSkipped ||
 		d.Escape != 0 && bytes.IndexByte(line, d.Escape) >= 0 || !r.Clean && !r.WellEncoded(line) {
 		w.readPlain()
 		return

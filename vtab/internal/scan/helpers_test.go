@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/flatsift/flatsift/vtab/internal/cell"
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/sniff"
 	"github.com/flatsift/flatsift/vtab/internal/source"
@@ -24,7 +24,7 @@ func declare(tb testing.TB, arguments ...string) *schema.Schema {
 
 func scannerOf(text string, s *schema.Schema, request Request) *Scanner {
 	if len(s.Checks) > 0 {
-		request.NewChecker = func() judge.Checker { return notSeven{} }
+		request.NewChecker = func() record.Checker { return notSeven{} }
 	}
 	return New(request, []string{""}, func(string, func() bool) (*sniff.File, error) { return sniff.Read(source.Text(text), s) })
 }
@@ -48,7 +48,7 @@ func (r row) bad() bool { return r.values[schema.Error] != "NULL" }
 
 type outcome struct {
 	rows  []row
-	tally judge.Tally
+	tally record.Tally
 	err   error
 }
 

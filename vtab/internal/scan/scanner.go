@@ -15,7 +15,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/sniff"
 	"github.com/flatsift/flatsift/vtab/internal/source"
@@ -32,8 +32,8 @@ const (
 // Scanner gives the batches of one pass over a table. It is not safe for
 // concurrent use.
 type Scanner struct {
-	Tally judge.Tally // of the batches given so far
-	Read  int64       // stored bytes behind them
+	Tally record.Tally // of the batches given so far
+	Read  int64        // stored bytes behind them
 
 	request Request
 	columns atomic.Pointer[[]int]
@@ -71,9 +71,9 @@ func New(request Request, names []string, open Opener) *Scanner {
 func (s *Scanner) Restart(text []byte, file *sniff.File) {
 	b := cmp.Or(s.batch, &Batch{})
 	data := append(slices.Grow(b.Data[:0], len(text)+slack), text...)
-	b.chunk = chunk{Text: judge.Text{Data: data, Final: true}, file: file, limit: len(data)}
+	b.chunk = chunk{Text: record.Text{Data: data, Final: true}, file: file, limit: len(data)}
 	b.end, b.short = 0, false
-	s.batch, s.Tally, s.line, s.err = b, judge.Tally{}, 0, nil
+	s.batch, s.Tally, s.line, s.err = b, record.Tally{}, 0, nil
 }
 
 func (s *Scanner) stopped() bool {
@@ -232,15 +232,15 @@ func (s *Scanner) passFooter(b *Batch) error {
 		return nil
 	}
 	reader := &s.own.reader
-	reader.Layout, reader.Text = b.file.Layout, judge.Text{Data: b.footer, Final: true}
+	reader.Layout, reader.Text = b.file.Layout, record.Text{Data: b.footer, Final: true}
 	d := reader.Dialects[0]
 	for at := 0; at < len(b.footer); {
 		end, next := d.LineEnd(b.footer, at)
 		if end-at > reader.Schema.MaxRecord {
-			return s.blame(b, s.line, judge.TooLongError(reader.Schema.MaxRecord))
+			return s.blame(b, s.line, record.TooLongError(reader.Schema.MaxRecord))
 		}
 		skip := reader.Skips(b.footer[at:end])
-		if skip == judge.NotSkipped && reader.Telling(reader.Judge(at, end)) {
+		if skip == record.NotSkipped && reader.Telling(reader.Judge(at, end)) {
 			return s.blame(b, s.line, errors.New("the footer is missing: skip_footer would drop this line, which is a good row (comment skips a line by its start)"))
 		}
 		lines := d.Lines(b.footer[at:next])

@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"github.com/flatsift/flatsift/vtab/internal/cell"
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 )
 
 // maxRows bounds a batch's memory when its lines are short.
-func (r *Request) maxRows(layout *judge.Layout) int {
+func (r *Request) maxRows(layout *record.Layout) int {
 	const rows, cells = 12 << 10, 320 << 10
 	return max(min(rows*max(r.ChunkSize/chunkSize, 1), cells/len(layout.Source)), 1)
 }
@@ -20,7 +20,7 @@ func (r *Request) maxRows(layout *judge.Layout) int {
 type worker struct {
 	request *Request
 	refiner Refiner
-	reader  judge.Reader
+	reader  record.Reader
 	fast    fastPath
 
 	batch    *Batch
@@ -102,7 +102,7 @@ func (w *worker) begin(b *Batch, start int, columns []int) {
 	// Neither bound may depend on the columns: a batch can be made again with more.
 	w.stop, w.maxRows = min(b.limit, start+2*w.request.ChunkSize), w.request.maxRows(layout)
 	b.Reset(schema.Hidden + len(layout.Source))
-	b.Source, b.Tally, b.Bad, b.places, b.Packed = b.Data, judge.Tally{}, b.Bad[:0], b.places[:0], b.Packed[:0]
+	b.Source, b.Tally, b.Bad, b.places, b.Packed = b.Data, record.Tally{}, b.Bad[:0], b.places[:0], b.Packed[:0]
 	b.start, b.end, b.short, b.failure = start, start, false, nil
 	// The encoding is checked in one go, unless that is far more than the batch will read.
 	w.reader.Clean = len(b.Data)-start <= 4*w.request.ChunkSize && !w.request.PlainOnly && layout.WellEncoded(b.Data[start:])
@@ -126,7 +126,7 @@ func (w *worker) readPlain() {
 	b := w.batch
 	rows, err := w.reader.Next(b.end)
 	if err != nil {
-		if b.short = errors.Is(err, judge.ErrShort); !b.short {
+		if b.short = errors.Is(err, record.ErrShort); !b.short {
 			b.failure = err
 		}
 		return
@@ -141,7 +141,7 @@ func (w *worker) readPlain() {
 			b.Tally.Count(lines, row.Skip, &b.Tally.RowLines)
 			line, w.lines = w.lines, w.lines+lines
 		}
-		if b.end = row.Next; row.Skip == judge.NotSkipped {
+		if b.end = row.Next; row.Skip == record.NotSkipped {
 			b.places = append(b.places, place{start: uint32(row.Start), end: uint32(row.End), line: uint32(line)})
 			w.write(uint32(len(b.places)-1), row)
 		}
@@ -149,7 +149,7 @@ func (w *worker) readPlain() {
 }
 
 // write stores the plain reader's verdict on a row, and all that is wanted of it.
-func (w *worker) write(index uint32, row *judge.Row) {
+func (w *worker) write(index uint32, row *record.Row) {
 	b := w.batch
 	p := &b.places[index]
 	if p.state = isWritten; !row.Good() {
@@ -183,7 +183,7 @@ func (w *worker) write(index uint32, row *judge.Row) {
 	first := &row.Problems[0]
 	text(schema.Error, func(out []byte) []byte { return w.reader.AppendError(out, row) })
 	text(schema.ErrorKind, func(out []byte) []byte { return append(out, first.Kind.String()...) })
-	if first.Column != judge.NoColumn {
+	if first.Column != record.NoColumn {
 		text(schema.ErrorColumn, func(out []byte) []byte { return append(out, w.reader.Schema.Columns[first.Column].Name...) })
 	}
 }

@@ -122,5 +122,5 @@ func (v *view) headsText(header int) bool {
 			return false
 		}
 	}
-	return r.afterGap || !slices.ContainsFunc(v.records[:header], func(above record) bool { return 2*above.filled() > r.filled() })
+	return r.afterGap || !slices.ContainsFunc(v.records[:header], func(above sampled) bool { return 2*above.filled() > r.filled() })
 }

@@ -3,7 +3,7 @@ package sniff
 import (
 	"cmp"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
@@ -21,7 +21,7 @@ type survey struct {
 
 // settleValues finds the decimal mark, the order of dates, the currencies and
 // the line width for declared columns.
-func (v *view) settleValues(form *judge.Form, layout *judge.Layout, header int) error {
+func (v *view) settleValues(form *record.Form, layout *record.Layout, header int) error {
 	s := v.newSurvey(layout)
 	if len(s.numbers)+len(s.dates)+len(s.currencies) > 0 || v.Fixed() && v.Width == 0 {
 		for r := range v.body(header, layout.Most) {
@@ -56,11 +56,11 @@ func (v *view) settleValues(form *judge.Form, layout *judge.Layout, header int) 
 	return v.settleUnits(form, s)
 }
 
-func (v *view) newSurvey(layout *judge.Layout) *survey {
+func (v *view) newSurvey(layout *record.Layout) *survey {
 	s := &survey{currencies: map[int]*currencies{}, widths: map[int]int{}}
 	for i, c := range v.Columns {
 		field := layout.Source[i]
-		if field == judge.Absent {
+		if field == record.Absent {
 			continue
 		}
 		if c.Class == value.Money && c.Unit == "" && !c.AnyUnit {
@@ -80,7 +80,7 @@ func (v *view) newSurvey(layout *judge.Layout) *survey {
 	return s
 }
 
-func (s *survey) add(r *record, layout *judge.Layout) {
+func (s *survey) add(r *sampled, layout *record.Layout) {
 	r.each(s.numbers, s.votes.addNumber)
 	r.each(s.dates, s.votes.addDate)
 	for i := range s.grouped {
@@ -100,7 +100,7 @@ func (s *survey) isClear() bool {
 // settleUnits gives each column of amounts the currency that the sample shows.
 // In a table of several files it is that of the first to show one, since
 // amounts in two currencies have no sum.
-func (v *view) settleUnits(form *judge.Form, s *survey) error {
+func (v *view) settleUnits(form *record.Form, s *survey) error {
 	if len(s.currencies) == 0 {
 		return nil
 	}
@@ -121,7 +121,7 @@ func (v *view) settleUnits(form *judge.Form, s *survey) error {
 }
 
 // each calls do with those of the given cells that the record has.
-func (r *record) each(fields []int, do func([]byte)) {
+func (r *sampled) each(fields []int, do func([]byte)) {
 	for _, field := range fields {
 		if field < len(r.cells) && len(r.cells[field].bytes) > 0 {
 			do(r.cells[field].bytes)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/split"
 )
 
@@ -74,7 +74,7 @@ func (p *sample) candidates() []candidate {
 			continue
 		}
 		// A first line that names every column settles it, unless the bar is part of a longer delimiter.
-		if i < 3 && len(p.Columns) > 1 && names.count(judge.Names(p.dialect(c.delimiter), p.head[:firstEnd])) == len(p.Columns) {
+		if i < 3 && len(p.Columns) > 1 && names.count(record.Names(p.dialect(c.delimiter), p.head[:firstEnd])) == len(p.Columns) {
 			return []candidate{c}
 		}
 		possible = append(possible, c)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
@@ -20,7 +20,7 @@ type nameSet map[string]int
 func (p *sample) wantedNames() nameSet {
 	set := nameSet{}
 	for i := range p.Columns {
-		set[judge.Simplified(judge.HeaderName(&p.Columns[i]))]++
+		set[record.Simplified(record.HeaderName(&p.Columns[i]))]++
 	}
 	return set
 }
@@ -29,7 +29,7 @@ func (p *sample) wantedNames() nameSet {
 func (set nameSet) count(names []string) int {
 	seen, count := map[string]bool{}, 0
 	for _, name := range names {
-		if simple := judge.Simplified(name); set[simple] > 0 && !seen[simple] {
+		if simple := record.Simplified(name); set[simple] > 0 && !seen[simple] {
 			seen[simple] = true
 			count += set[simple]
 		}
@@ -38,7 +38,7 @@ func (set nameSet) count(names []string) int {
 }
 
 func (v *view) names(header int) []string {
-	return judge.Names(v.dialect, v.head[v.records[header].start:v.records[header].end])
+	return record.Names(v.dialect, v.head[v.records[header].start:v.records[header].end])
 }
 
 // headerRange returns how many of the first records can be the header.
@@ -81,10 +81,10 @@ func (v *view) couldBeHeader(i int) bool {
 }
 
 // layoutUnder returns the layout with the given record as the header, or nil.
-func (v *view) layoutUnder(header int) *judge.Layout {
-	form := judge.Form{Dialects: v.dialects(), Mark: cmp.Or(v.Mark, value.EitherMark), Order: cmp.Or(v.Order, value.DayFirst)}
+func (v *view) layoutUnder(header int) *record.Layout {
+	form := record.Form{Dialects: v.dialects(), Mark: cmp.Or(v.Mark, value.EitherMark), Order: cmp.Or(v.Order, value.DayFirst)}
 	v.describe(&form, header)
-	layout, _ := judge.NewLayout(v.Schema, form)
+	layout, _ := record.NewLayout(v.Schema, form)
 	return layout
 }
 
@@ -95,7 +95,7 @@ func (v *view) rowAbove(header int) int {
 		return noHeader
 	}
 	reader := v.reader(layout)
-	if i := slices.IndexFunc(v.records[:header], func(r record) bool { return layout.Telling(reader.Judge(r.start, r.end)) }); i >= 0 {
+	if i := slices.IndexFunc(v.records[:header], func(r sampled) bool { return layout.Telling(reader.Judge(r.start, r.end)) }); i >= 0 {
 		return i
 	}
 	// In a table of text, one full line can be a title. Two that run into the header are rows.
@@ -132,7 +132,7 @@ func (v *view) refuseDataAboveHeader(header int) error {
 }
 
 // describe gives a form its header, and says whether records end in a delimiter.
-func (v *view) describe(form *judge.Form, header int) {
+func (v *view) describe(form *record.Form, header int) {
 	if header != noHeader {
 		form.Header = v.names(header)
 	}
@@ -149,12 +149,12 @@ func (v *view) describe(form *judge.Form, header int) {
 
 // fitHeader allows for a header and rows that differ only by empty fields: blank
 // names that no row has, or a delimiter at the end of every row.
-func fitHeader(names []string, body []record) (fitted []string, trailing bool) {
+func fitHeader(names []string, body []sampled) (fitted []string, trailing bool) {
 	if endInDelimiter(body, len(names)) {
 		return names, true
 	}
 	fields := commonLength(body, 1)
-	if len(body) == 0 || fields >= len(names) || slices.ContainsFunc(body, func(r record) bool { return r.length == len(names) }) {
+	if len(body) == 0 || fields >= len(names) || slices.ContainsFunc(body, func(r sampled) bool { return r.length == len(names) }) {
 		return names, false
 	}
 	if strings.Join(names[fields:], "") == "" {
@@ -169,7 +169,7 @@ func fitHeader(names []string, body []record) (fitted []string, trailing bool) {
 // endInDelimiter reports whether most records have an empty field after those
 // given. A record of the given length that ends in an empty field speaks against
 // it: the others may be such records with a delimiter too many.
-func endInDelimiter(records []record, fields int) bool {
+func endInDelimiter(records []sampled, fields int) bool {
 	ending, against := 0, 0
 	for _, r := range records {
 		if last := r.cells[len(r.cells)-1]; len(last.bytes) > 0 || last.quoted {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/source"
 )
@@ -46,7 +46,7 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 	}
 	v := sample.chooseDialect()
 	header := v.apparentHeader()
-	form := judge.Form{Dialects: v.dialects()}
+	form := record.Form{Dialects: v.dialects()}
 	v.describe(&form, header)
 	count := cmp.Or(len(form.Header), s.FieldCount, v.fields)
 	if count > schema.MaxColumns {
@@ -77,7 +77,7 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 }
 
 // noteLayout tells of the choices that the file itself does not settle.
-func (in *Inference) noteLayout(v *view, header int, form *judge.Form) {
+func (in *Inference) noteLayout(v *view, header int, form *record.Form) {
 	if v.file.Encoding.Name == "" && !utf8.ValidString(strings.Join(form.Header, ",")) {
 		in.note("the header is not UTF-8 (set encoding, as in encoding = 'windows-1252')")
 	}
@@ -97,9 +97,9 @@ func (in *Inference) note(text string) {
 }
 
 // linesBefore counts the lines above a record, as the skip option does.
-func (v *view) linesBefore(record int) int {
+func (v *view) linesBefore(index int) int {
 	lines := 0
-	for at := 0; at < v.records[record].start; lines++ {
+	for at := 0; at < v.records[index].start; lines++ {
 		_, at = v.dialect.LineEnd(v.head, at)
 	}
 	return lines
@@ -136,7 +136,7 @@ func nameColumns(header []string, count int) []schema.Column {
 	return columns
 }
 
-func sameName(a, b string) bool { return judge.Simplified(a) == judge.Simplified(b) }
+func sameName(a, b string) bool { return record.Simplified(a) == record.Simplified(b) }
 
 // override applies the types option.
 func override(s *schema.Schema) error {
@@ -161,7 +161,7 @@ func override(s *schema.Schema) error {
 		s.Columns[i], places[n] = c, i
 	}
 	for _, check := range given.Checks {
-		if check.Column != judge.NoColumn {
+		if check.Column != record.NoColumn {
 			check.Column = places[check.Column]
 		}
 		s.Checks = append(s.Checks, check)

@@ -32,7 +32,7 @@ func (v *view) columnBelow(i, field int) (column []text) {
 func (v *view) contrast(i int) (odd, usual int) { return v.contrastWith(&v.records[i], i) }
 
 // contrastWith compares a record with the columns under another.
-func (v *view) contrastWith(r *record, header int) (odd, usual int) {
+func (v *view) contrastWith(r *sampled, header int) (odd, usual int) {
 	for field, cell := range r.cells {
 		if r.broken {
 			cell.bytes = bytes.Trim(cell.bytes, `"`)

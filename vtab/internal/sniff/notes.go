@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
@@ -154,7 +154,7 @@ var unsettledReasons = map[value.Fault]string{
 }
 
 // unsettledNote returns a note with the options, or else the formats, under which the values fit.
-func (t *trial) unsettledNote(form *judge.Form) *Note {
+func (t *trial) unsettledNote(form *record.Form) *Note {
 	example := t.unsettled[len(t.unsettled)-1]
 	note := &Note{Cause: unsettledCauses[t.fault], Example: string(example)}
 	note.Reason = fmt.Sprintf("%s, such as %.40q", unsettledReasons[t.fault], example)

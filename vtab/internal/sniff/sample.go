@@ -6,7 +6,7 @@ import (
 	"io"
 	"regexp"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/source"
 	"github.com/flatsift/flatsift/vtab/internal/split"
@@ -57,9 +57,9 @@ func (f *File) sample(s *schema.Schema) (*sample, error) {
 		at := 0
 		for ; f.skip < skip && at < len(p.head); f.skip++ {
 			end, next := p.lines.LineEnd(p.head, at)
-			kind := judge.NotSkipped
+			kind := record.NotSkipped
 			if len(bytes.Trim(p.head[at:end], " \t,;|")) == 0 && !s.KeepBlank {
-				kind = judge.Blank
+				kind = record.Blank
 			}
 			f.Preamble.Count(p.lines.Lines(p.head[at:next]), kind, &f.Preamble.Title)
 			at = next
@@ -85,7 +85,7 @@ func (p *sample) readHead() error {
 		}
 		last := size >= p.MaxRecord+headSize
 		if len(text) == 0 && !p.whole && last {
-			return judge.TooLongError(p.MaxRecord)
+			return record.TooLongError(p.MaxRecord)
 		}
 		if p.whole || last || len(text) > 0 && (size >= longestHead || p.hasLines(text, headLines)) {
 			p.head = append(p.head[:0], text...) // a deeper Peek would move text

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/split"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
@@ -52,7 +52,7 @@ type cellCount struct {
 	cells, clean, values, empty float64 // cells of the regular ones
 }
 
-func (v *view) countCells(table []record, fields int) (n cellCount) {
+func (v *view) countCells(table []sampled, fields int) (n cellCount) {
 	for _, r := range table {
 		if r.length == 1 {
 			n.single++
@@ -108,13 +108,13 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // isColumnOfValues reports whether each line but the first is one value, such as 12:30.
 func (v *view) isColumnOfValues() bool {
-	return len(v.records) > 1 && !slices.ContainsFunc(v.records[1:], func(r record) bool { return !isValue(text{bytes: v.head[r.start:r.end]}) })
+	return len(v.records) > 1 && !slices.ContainsFunc(v.records[1:], func(r sampled) bool { return !isValue(text{bytes: v.head[r.start:r.end]}) })
 }
 
 // isColumnOfDecimals reports whether the file is one name above numbers with commas.
 func (v *view) isColumnOfDecimals() bool {
-	isNumber := func(r record) bool { return classOf(text{bytes: v.head[r.start:r.end]}).IsNumber() }
-	if len(v.records) < 2 || len(v.Columns) > 1 || slices.ContainsFunc(v.records[1:], func(r record) bool { return !isNumber(r) }) {
+	isNumber := func(r sampled) bool { return classOf(text{bytes: v.head[r.start:r.end]}).IsNumber() }
+	if len(v.records) < 2 || len(v.Columns) > 1 || slices.ContainsFunc(v.records[1:], func(r sampled) bool { return !isNumber(r) }) {
 		return false
 	}
 	first := v.records[0]
@@ -137,9 +137,9 @@ func (v *view) agreement() float64 {
 	if header != noHeader {
 		named = float64(v.wantedNames().count(v.names(header))) / float64(len(v.Columns))
 	}
-	form := judge.Form{Dialects: []*split.Dialect{v.dialect}, Mark: value.EitherMark}
+	form := record.Form{Dialects: []*split.Dialect{v.dialect}, Mark: value.EitherMark}
 	v.describe(&form, header)
-	layout, err := judge.NewLayout(v.Schema, form)
+	layout, err := record.NewLayout(v.Schema, form)
 	if err != nil {
 		return 2 * named
 	}
@@ -155,6 +155,6 @@ func (v *view) agreement() float64 {
 	return 2*named + 2*fitting/float64(len(v.records))
 }
 
-func (v *view) reader(layout *judge.Layout) *judge.Reader {
-	return &judge.Reader{Layout: layout, Text: judge.Text{Data: v.head, Final: true, Clean: true}}
+func (v *view) reader(layout *record.Layout) *record.Reader {
+	return &record.Reader{Layout: layout, Text: record.Text{Data: v.head, Final: true, Clean: true}}
 }

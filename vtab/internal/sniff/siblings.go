@@ -4,7 +4,7 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/source"
 	"github.com/flatsift/flatsift/vtab/internal/value"
@@ -118,7 +118,7 @@ func (s *Siblings) unit(column int, stop func() bool) (unit string, err error) {
 
 // settle gives a form the mark and the order that were declared, or else that
 // the file shows, or else that its siblings do.
-func (v *view) settle(form *judge.Form, count *votes) (err error) {
+func (v *view) settle(form *record.Form, count *votes) (err error) {
 	own := &v.file.habits
 	own.mark, own.order = v.Mark, v.Order
 	if own.mark == value.LikelyPoint {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/source"
 	"github.com/flatsift/flatsift/vtab/internal/value"
@@ -16,9 +16,9 @@ import (
 type File struct {
 	*source.Stream
 	Records  *source.Lookahead // the text, from the line after the header
-	Layout   *judge.Layout
-	Preamble judge.Tally // the lines before Records
-	Decisive []string    // the undeclared options that give some sampled values another reading
+	Layout   *record.Layout
+	Preamble record.Tally // the lines before Records
+	Decisive []string     // the undeclared options that give some sampled values another reading
 
 	skip int // lines before the header, as the skip option counts them
 
@@ -49,11 +49,11 @@ func (f *File) read(s *schema.Schema) error {
 	}
 	view := sample.chooseDialect()
 	header := view.declaredHeader()
-	form := judge.Form{Dialects: view.dialects(), Encoding: f.Encoding.Name}
+	form := record.Form{Dialects: view.dialects(), Encoding: f.Encoding.Name}
 	view.describe(&form, header)
-	if f.Layout, err = judge.NewLayout(s, form); err != nil {
+	if f.Layout, err = record.NewLayout(s, form); err != nil {
 		if header == noHeader && len(view.records) == 0 { // an empty file has all the columns it needs
-			f.Layout, err = judge.NewLayout(withoutNames(s), form)
+			f.Layout, err = record.NewLayout(withoutNames(s), form)
 		}
 		if err != nil {
 			return err
@@ -65,7 +65,7 @@ func (f *File) read(s *schema.Schema) error {
 	if err := view.settleValues(&form, f.Layout, header); err != nil {
 		return err
 	}
-	if f.Layout, err = judge.NewLayout(f.Layout.Schema, form); err != nil {
+	if f.Layout, err = record.NewLayout(f.Layout.Schema, form); err != nil {
 		return err
 	}
 	f.passHeader(view, header)
@@ -86,14 +86,14 @@ func (f *File) passHeader(v *view, header int) {
 	if header == noHeader {
 		return
 	}
-	record := &v.records[header]
-	for at := 0; at < record.start; f.skip++ {
+	line := &v.records[header]
+	for at := 0; at < line.start; f.skip++ {
 		end, next := v.dialect.LineEnd(v.head, at)
 		f.Preamble.Count(v.dialect.Lines(v.head[at:next]), f.Layout.Skips(v.head[at:end]), &f.Preamble.Title)
 		at = next
 	}
-	f.Preamble.Header = int64(v.dialect.Lines(v.head[record.start:record.next]))
-	f.Records.Discard(record.next)
+	f.Preamble.Header = int64(v.dialect.Lines(v.head[line.start:line.next]))
+	f.Records.Discard(line.next)
 }
 
 // Settings spells out what was detected, as far as it is settled.
@@ -101,7 +101,7 @@ func (f *File) Settings() schema.Settings {
 	return spell(f.Layout.Schema, &f.Layout.Form, f.skip)
 }
 
-func spell(s *schema.Schema, form *judge.Form, skip int) schema.Settings {
+func spell(s *schema.Schema, form *record.Form, skip int) schema.Settings {
 	settings := schema.Settings{"header": {"no"}, "skip": {strconv.Itoa(skip)}}
 	if form.Header != nil {
 		settings["header"] = []string{"yes"}

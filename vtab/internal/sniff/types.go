@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
@@ -32,7 +32,7 @@ type trial struct {
 }
 
 // guess returns the type for values among which none stands in for a value.
-func (column values) guess(form *judge.Form) guess {
+func (column values) guess(form *record.Form) guess {
 	var best *trial
 	for _, candidate := range column.candidates() {
 		t := column.try(candidate, form)
@@ -73,7 +73,7 @@ func (column values) candidates() []value.Type {
 }
 
 // try reads the values as a type. It returns nil unless most are of that kind.
-func (column values) try(candidate value.Type, form *judge.Form) *trial {
+func (column values) try(candidate value.Type, form *record.Form) *trial {
 	const fairTrial = 100 // values, after which a type that hardly any fit is given up
 	t := &trial{Type: candidate}
 	parser := value.Parser{Type: candidate, Mark: form.Mark, Order: form.Order}
@@ -103,7 +103,7 @@ func (column values) try(candidate value.Type, form *judge.Form) *trial {
 }
 
 // narrow takes the type that shows the fitting values best.
-func (t *trial) narrow(form *judge.Form) {
+func (t *trial) narrow(form *record.Form) {
 	all := slices.Concat(t.fitting, t.unsettled)
 	if t.Class == value.DateTime && !all.holdAny(":") {
 		t.Class = value.Date
@@ -125,7 +125,7 @@ func (t *trial) narrow(form *judge.Form) {
 }
 
 // objection says why the column cannot have the trial's type, or returns nil.
-func (t *trial) objection(form *judge.Form) *Note {
+func (t *trial) objection(form *record.Form) *Note {
 	count := len(t.fitting) + len(t.unsettled) + len(t.misfits)
 	if example := t.identifier(form); example != nil {
 		return t.note(Identifiers, example)
@@ -148,7 +148,7 @@ func (t *trial) objection(form *judge.Form) *Note {
 // couldBeCodes reports whether digits in another pattern are likely to be valid
 // in the column: 12A among whole numbers, or 25:30 among times. Among fractions,
 // amounts and dates they are slips.
-func (t *trial) couldBeCodes(form *judge.Form) bool {
+func (t *trial) couldBeCodes(form *record.Form) bool {
 	if t.Class == value.Time {
 		return true
 	}
@@ -159,7 +159,7 @@ func (t *trial) couldBeCodes(form *judge.Form) bool {
 }
 
 // identifier returns a value that reading it as a number would damage, or nil.
-func (t *trial) identifier(form *judge.Form) []byte {
+func (t *trial) identifier(form *record.Form) []byte {
 	if !t.Class.IsNumber() || len(t.fitting) == 0 {
 		return nil
 	}

@@ -5,7 +5,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/flatsift/flatsift/vtab/internal/judge"
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/split"
 )
@@ -20,14 +20,14 @@ const (
 type view struct {
 	*sample
 	dialect *split.Dialect
-	records []record
+	records []sampled
 	start   int // the first record that can belong to the table
 	fields  int // in most records from there on
 	err     error
 }
 
-// record is a record of the sample. Blank and comment lines are none.
-type record struct {
+// sampled is a record of the sample. Blank and comment lines are none.
+type sampled struct {
 	start, end, next int
 	cells            []text
 	length           int  // in fields, or in characters if the width is fixed
@@ -42,7 +42,7 @@ type text struct {
 }
 
 // filled counts the record's cells that are not empty.
-func (r *record) filled() int {
+func (r *sampled) filled() int {
 	n := 0
 	for _, c := range r.cells {
 		if len(c.bytes) > 0 {
@@ -53,11 +53,11 @@ func (r *record) filled() int {
 }
 
 // split yields the records of data. The cells of one expire with the next.
-func (p *sample) split(d *split.Dialect, data []byte, mostFields int) iter.Seq[*record] {
-	return func(yield func(*record) bool) {
+func (p *sample) split(d *split.Dialect, data []byte, mostFields int) iter.Seq[*sampled] {
+	return func(yield func(*sampled) bool) {
 		var found split.Record
 		var arena []byte
-		var r record
+		var r sampled
 		for r.next < len(data) {
 			r.start = r.next
 			r.end, r.next = d.LineEnd(data, r.start)
@@ -116,7 +116,7 @@ func (p *sample) view(d *split.Dialect) *view {
 
 // commonLength returns the length that most records have, among those of at
 // least the given length. A tie goes to the first, unless that has one field.
-func commonLength(records []record, least int) int {
+func commonLength(records []sampled, least int) int {
 	counts := map[int]int{}
 	for _, r := range records {
 		if !r.broken && r.length >= least {
@@ -145,10 +145,10 @@ func (v *view) regular(fields int) int {
 
 // body yields the sample's sound records after the header, up to a number of
 // fields. If it cannot read them all, it sets err.
-func (v *view) body(header, mostFields int) iter.Seq[*record] {
-	return func(yield func(*record) bool) {
+func (v *view) body(header, mostFields int) iter.Seq[*sampled] {
+	return func(yield func(*sampled) bool) {
 		each := func(data []byte) bool {
-			for r := range v.split(v.dialect, data, mostFields+judge.MaxSurplus) {
+			for r := range v.split(v.dialect, data, mostFields+record.MaxSurplus) {
 				if !r.broken && (header == noHeader || !r.repeats(&v.records[header])) && !yield(r) {
 					return false
 				}
@@ -170,7 +170,7 @@ func (v *view) body(header, mostFields int) iter.Seq[*record] {
 	}
 }
 
-func (r *record) repeats(header *record) bool {
+func (r *sampled) repeats(header *sampled) bool {
 	return slices.EqualFunc(r.cells, header.cells, func(a, b text) bool {
 		return bytes.Equal(bytes.TrimPrefix(a.bytes, []byte("\ufeff")), b.bytes)
 	})

@@ -1,7 +1,7 @@
-// Package judge is the plain reader: it takes one record at a time and gives
+// Package record is the plain reader: it takes one record at a time and gives
 // its values, or its problems. It alone holds the rules for records that span
 // lines, for errors and for repair. The scan's fast path must agree with it.
-package judge
+package record
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package judge
+package record
 
 // Tally accounts for the lines of a file.
 type Tally struct {
