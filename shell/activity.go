@@ -11,8 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/schollz/progressbar/v3"
 
-	"github.com/flatsift/flatsift/vtab"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 const (
@@ -62,7 +61,7 @@ func (a *activity) locked(do func()) {
 func (a *activity) check() (err error) {
 	a.locked(func() {
 		if a.cancelled {
-			err = bridge.ErrInterrupted
+			err = session.ErrInterrupted
 		}
 	})
 	return err
@@ -118,7 +117,7 @@ func (s *Shell) showProgress(done <-chan struct{}) {
 	}
 }
 
-func describeProgress(p vtab.Progress, elapsed time.Duration) string {
+func describeProgress(p session.Progress, elapsed time.Duration) string {
 	text := fmt.Sprintf("%s, %s rows, %s bad", humanize.Bytes(uint64(p.Bytes)), humanize.Comma(p.Rows), humanize.Comma(p.Bad))
 	if p.Total > p.Bytes {
 		left := time.Duration(float64(elapsed) * float64(p.Total-p.Bytes) / float64(p.Bytes))

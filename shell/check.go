@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/flatsift/flatsift/vtab"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // report is what check finds, and its JSON.
@@ -21,9 +20,9 @@ type report struct {
 	Remedies []remedy   `json:"remedies"`
 	Notes    []string   `json:"notes,omitempty"`
 
-	tally   vtab.Tally
+	tally   session.Tally
 	clues   clues
-	misfits *vtab.Misfits
+	misfits *session.Misfits
 }
 
 type skipped struct {
@@ -65,19 +64,19 @@ func (s *Shell) Check(files []string) error {
 		return err
 	}
 	return s.busy(func() error {
-		return s.withTable(d, func(table string, about *vtab.Description) error { return s.reportOn(table, d, about) })
+		return s.withTable(d, func(table string, about *session.Description) error { return s.reportOn(table, d, about) })
 	})
 }
 
 // report reports on a table that already exists.
-func (s *Shell) report(table string, about *vtab.Description) error {
+func (s *Shell) report(table string, about *session.Description) error {
 	return s.reportOn(table, about.Declared, about)
 }
 
 // reportOn reports on a table that was made from the given definition.
-func (s *Shell) reportOn(table string, given vtab.Definition, about *vtab.Description) error {
+func (s *Shell) reportOn(table string, given session.Definition, about *session.Description) error {
 	r, err := s.survey(table, about)
-	r.Notes = vtab.Sentences(s.session.Notes(table))
+	r.Notes = session.Sentences(s.session.Notes(table))
 	if err == nil {
 		r.Remedies, err = s.remedies(r, table, given, about)
 	}
@@ -96,15 +95,15 @@ func (s *Shell) reportOn(table string, given vtab.Definition, about *vtab.Descri
 }
 
 // survey reads the bad rows once, and groups them.
-func (s *Shell) survey(table string, about *vtab.Description) (*report, error) {
+func (s *Shell) survey(table string, about *session.Description) (*report, error) {
 	r := &report{Files: about.Files, Problems: []*problem{}, misfits: about.Misfits()}
 	groups := map[[2]string]*problem{}
-	sql := "SELECT _error_kind, _error_column, _file, _line, _error, _raw, rowid FROM " + vtab.Name(table) + " WHERE _error IS NOT NULL"
-	tally, err := s.pass(sql, func(row []bridge.Value) error {
+	sql := "SELECT _error_kind, _error_column, _file, _line, _error, _raw, rowid FROM " + session.Name(table) + " WHERE _error IS NOT NULL"
+	tally, err := s.pass(sql, func(row []session.Value) error {
 		p := groups[[2]string{string(row[0].Bytes()), string(row[1].Bytes())}]
 		if p == nil {
 			p = &problem{Kind: row[0].String(), FirstLine: row[3].Int()}
-			if row[1].Kind != bridge.Null {
+			if row[1].Kind != session.Null {
 				p.Column = new(row[1].String())
 			}
 			groups[[2]string{p.Kind, row[1].String()}], r.Problems = p, append(r.Problems, p)
@@ -125,18 +124,18 @@ func (s *Shell) survey(table string, about *vtab.Description) (*report, error) {
 	return r, err
 }
 
-func newExample(about *vtab.Description, file string, line int64, message string, raw []byte) example {
+func newExample(about *session.Description, file string, line int64, message string, raw []byte) example {
 	start, end := about.Fault(file, raw)
 	from := max(start-longestExample/2, 0)
 	return example{file, line, message, string(raw[from:min(len(raw), from+longestExample)]), start - from, end - from}
 }
 
 // pass runs a statement that scans one table, and returns that table's tally.
-func (s *Shell) pass(sql string, each func([]bridge.Value) error, arguments ...bridge.Value) (vtab.Tally, error) {
+func (s *Shell) pass(sql string, each func([]session.Value) error, arguments ...session.Value) (session.Tally, error) {
 	if err := s.activity.check(); err != nil {
-		return vtab.Tally{}, err
+		return session.Tally{}, err
 	}
 	s.session.TakeReads()
 	err := s.session.Each(sql, arguments, each)
-	return append(s.session.TakeReads(), vtab.Read{})[0].Tally, err
+	return append(s.session.TakeReads(), session.Read{})[0].Tally, err
 }

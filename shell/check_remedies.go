@@ -8,8 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // remedy is a change of options, and what came of reading the file with it.
@@ -77,7 +76,7 @@ func (c *clues) read(message []byte) {
 }
 
 // changes lists what might help, given the options as they are.
-func (r *report) changes(d vtab.Definition) (changes []change) {
+func (r *report) changes(d session.Definition) (changes []change) {
 	const longestFooter = 5
 	adding := func(option string, values ...string) {
 		changes = append(changes, setting(option, slices.Concat(d[option], values)...))
@@ -111,7 +110,7 @@ func (r *report) changes(d vtab.Definition) (changes []change) {
 
 // retypings turns refits into values of the types option, after those given.
 // Columns that need the same are changed together, since a row may be bad in all of them.
-func retypings(refits []vtab.Refit, given []string) (changes []change) {
+func retypings(refits []session.Refit, given []string) (changes []change) {
 	const most = 8 // each costs a pass over the files
 	var kinds []string
 	items := map[string][]string{}
@@ -129,27 +128,27 @@ func retypings(refits []vtab.Refit, given []string) (changes []change) {
 
 // safeNulls returns the words that refits make NULL, unless some text column
 // holds one: the null option would erase it there.
-func (s *Shell) safeNulls(table string, about *vtab.Description, refits []vtab.Refit) ([]string, error) {
+func (s *Shell) safeNulls(table string, about *session.Description, refits []session.Refit) ([]string, error) {
 	var words, marks, columns []string
-	var arguments []bridge.Value
+	var arguments []session.Value
 	for _, refit := range refits {
 		for _, word := range refit.Words {
 			if !slices.Contains(words, word) {
 				words = append(words, word)
-				arguments = append(arguments, bridge.String(word))
+				arguments = append(arguments, session.String(word))
 				marks = append(marks, "?"+strconv.Itoa(len(words)))
 			}
 		}
 	}
 	for _, c := range about.Columns {
 		if c.Text {
-			columns = append(columns, "WHEN "+vtab.Name(c.Name)+" IN ("+strings.Join(marks, ", ")+") THEN 1")
+			columns = append(columns, "WHEN "+session.Name(c.Name)+" IN ("+strings.Join(marks, ", ")+") THEN 1")
 		}
 	}
 	if len(words) == 0 || len(columns) == 0 {
 		return words, nil
 	}
-	held, err := s.number("SELECT 1 FROM "+vtab.Name(table)+" WHERE CASE "+strings.Join(columns, " ")+" END LIMIT 1", arguments...)
+	held, err := s.number("SELECT 1 FROM "+session.Name(table)+" WHERE CASE "+strings.Join(columns, " ")+" END LIMIT 1", arguments...)
 	if held != 0 {
 		return nil, err
 	}
@@ -167,7 +166,7 @@ func (r *report) shortExampleHolds(text string) bool {
 }
 
 // remedies reads the files again with each change, and returns those that help.
-func (s *Shell) remedies(r *report, table string, given vtab.Definition, about *vtab.Description) ([]remedy, error) {
+func (s *Shell) remedies(r *report, table string, given session.Definition, about *session.Description) ([]remedy, error) {
 	if r.Bad == 0 {
 		return []remedy{}, nil
 	}
@@ -209,19 +208,19 @@ type trials struct {
 }
 
 // try reads the files with one change to a definition, and keeps it if it helps.
-func (t *trials) try(d vtab.Definition, c change) {
+func (t *trials) try(d session.Definition, c change) {
 	flags := c.flags()
 	if t.interrupted != nil || slices.Contains(t.tried, flags) {
 		return
 	}
 	t.tried = append(t.tried, flags)
-	var after vtab.Tally
-	err := t.shell.withTable(d.Set("max_errors").Set(c.option, c.values...), func(table string, _ *vtab.Description) (err error) {
+	var after session.Tally
+	err := t.shell.withTable(d.Set("max_errors").Set(c.option, c.values...), func(table string, _ *session.Description) (err error) {
 		// The impossible term keeps the rows from SQLite: only the tally is wanted.
-		after, err = t.shell.pass("SELECT 1 FROM "+vtab.Name(table)+" WHERE _error IS NULL AND _error_kind IS NOT NULL", nil)
+		after, err = t.shell.pass("SELECT 1 FROM "+session.Name(table)+" WHERE _error IS NULL AND _error_kind IS NOT NULL", nil)
 		return err
 	})
-	if errors.Is(err, bridge.ErrInterrupted) {
+	if errors.Is(err, session.ErrInterrupted) {
 		t.interrupted = err
 	}
 	gain := after.Rows - after.Bad - t.report.Good

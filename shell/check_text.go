@@ -8,7 +8,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
-	"github.com/flatsift/flatsift/vtab"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // These keep a report to one screen. The JSON has the rest.
@@ -19,7 +19,7 @@ const (
 	barWidth      = 20
 )
 
-func (r *report) text(about *vtab.Description, width int, color bool) string {
+func (r *report) text(about *session.Description, width int, color bool) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s: %s\n", render.Bold.Paint(color, filesLabel(r.Files)), habits(about))
 	fmt.Fprintf(&b, "%s\n%s\n", reconcileLines(&r.tally), reconcileRows(&r.tally))
@@ -99,7 +99,7 @@ func filesLabel(files []string) string {
 }
 
 // reconcileLines accounts for every line.
-func reconcileLines(t *vtab.Tally) string {
+func reconcileLines(t *session.Tally) string {
 	text := render.Count(t.Lines(), "line") + " = " + render.Count(t.Rows, "row")
 	if t.RowLines != t.Rows {
 		text = render.Count(t.Lines(), "line") + " = " + humanize.Comma(t.RowLines) + " holding " + render.Count(t.Rows, "row")
@@ -112,11 +112,11 @@ func reconcileLines(t *vtab.Tally) string {
 	return text
 }
 
-func reconcileRows(t *vtab.Tally) string {
+func reconcileRows(t *session.Tally) string {
 	return fmt.Sprintf("%s = %s good%s + %s bad", render.Count(t.Rows, "row"), humanize.Comma(t.Rows-t.Bad), repairedPart(t), humanize.Comma(t.Bad))
 }
 
-func repairedPart(t *vtab.Tally) string {
+func repairedPart(t *session.Tally) string {
 	if t.Repaired == 0 {
 		return ""
 	}

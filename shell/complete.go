@@ -10,8 +10,7 @@ import (
 	"github.com/reeflective/readline"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
-	"github.com/flatsift/flatsift/vtab"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 func (s *Shell) complete(line []rune, cursor int) readline.Completions {
@@ -39,12 +38,12 @@ func (s *Shell) completions(text string) (typed string, words []string) {
 	}
 	spell := plainName
 	if strings.HasPrefix(typed, `"`) {
-		spell = vtab.Name
+		spell = session.Name
 	}
 	tables, _ := s.tableNames("%") // completion does without what it cannot read
-	words = vtab.HiddenColumns()
+	words = session.HiddenColumns()
 	for _, table := range tables {
-		columns, _ := s.strings("SELECT name FROM pragma_table_info(?)", bridge.String(table))
+		columns, _ := s.strings("SELECT name FROM pragma_table_info(?)", session.String(table))
 		for _, name := range append(columns, table) {
 			words = append(words, spell(name))
 		}
@@ -68,7 +67,7 @@ func (s *Shell) dotCompletions(text string) (typed string, words []string) {
 			words = append(words, c.name)
 		}
 	case strings.HasPrefix(typed, "-"):
-		for _, option := range vtab.Options() {
+		for _, option := range session.Options() {
 			words = append(words, "--"+strings.ReplaceAll(option.Name, "_", "-"))
 		}
 	case command == ".mode":

@@ -12,8 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
-	"github.com/flatsift/flatsift/vtab"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 var (
@@ -113,7 +112,7 @@ func onOff(word string) (bool, error) {
 }
 
 // parseFlags reads the table's flags, and those that define adds.
-func (s *Shell) parseFlags(arguments []string, define func(*pflag.FlagSet)) (rest []string, d vtab.Definition, err error) {
+func (s *Shell) parseFlags(arguments []string, define func(*pflag.FlagSet)) (rest []string, d session.Definition, err error) {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	var table TableFlags
@@ -147,7 +146,7 @@ func (s *Shell) dotErrors(arguments []string) error {
 	table := arguments[0]
 	about, err := s.session.Describe(table)
 	if err != nil {
-		if added, err := s.addNamedFile(vtab.Name(table), err); !added {
+		if added, err := s.addNamedFile(session.Name(table), err); !added {
 			return err
 		}
 		return s.dotErrors(arguments)
@@ -187,7 +186,7 @@ func (s *Shell) dotTables(arguments []string) error {
 }
 
 func (s *Shell) dotSchema(arguments []string) error {
-	pattern := bridge.String(append(arguments, "%")[0])
+	pattern := session.String(append(arguments, "%")[0])
 	var text strings.Builder
 	names, err := s.strings(`SELECT name FROM `+everyObject+` WHERE sql IS NOT NULL AND tbl_name LIKE ?`, pattern)
 	if err != nil {

@@ -10,22 +10,22 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/flatsift/flatsift/vtab"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // TableFlags holds the table's options as flags give them.
 type TableFlags struct {
-	options    vtab.Definition
+	options    session.Definition
 	schemaFile string
 }
 
 // Define adds a flag for each option.
 func (t *TableFlags) Define(flags *pflag.FlagSet) {
-	t.options = vtab.Definition{}
+	t.options = session.Definition{}
 	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(strings.ReplaceAll(strings.ToLower(name), "_", "-"))
 	})
-	for _, option := range vtab.Options() {
+	for _, option := range session.Options() {
 		help := option.Help
 		if option.List {
 			help += "; can be repeated"
@@ -38,8 +38,8 @@ func (t *TableFlags) Define(flags *pflag.FlagSet) {
 }
 
 type optionFlag struct {
-	vtab.Option
-	options vtab.Definition
+	session.Option
+	options session.Definition
 }
 
 func (f optionFlag) String() string { return "" }
@@ -55,7 +55,7 @@ func (f optionFlag) Set(value string) error {
 }
 
 // definitionOf returns the options that the flags give.
-func (s *Shell) definitionOf(t *TableFlags) (vtab.Definition, error) {
+func (s *Shell) definitionOf(t *TableFlags) (session.Definition, error) {
 	if t.schemaFile == "" {
 		return t.options.Set("schema", t.options["schema"]...), nil
 	}

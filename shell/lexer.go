@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // These patterns serve colour, completion and line numbers. Where a statement
@@ -21,7 +21,7 @@ var (
 
 var keywords = sync.OnceValue(func() map[string]bool {
 	set := map[string]bool{}
-	for _, word := range bridge.Keywords() {
+	for _, word := range session.Keywords() {
 		set[word] = true
 	}
 	return set

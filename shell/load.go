@@ -12,16 +12,15 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
-	"github.com/flatsift/flatsift/vtab"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // loader is one load: any number of files into one table, in one transaction.
 type loader struct {
 	*Shell
 	LoadFlags
-	options vtab.Definition // as they were given
-	time    bridge.Value
+	options session.Definition // as they were given
+	time    session.Value
 
 	db       loadDatabase
 	target   target
@@ -31,12 +30,12 @@ type loader struct {
 	children *childGuard // nil unless rows refer to the target
 	rejects  *rejectsFile
 
-	tally   vtab.Tally
+	tally   session.Tally
 	refused int64 // good rows that the target's constraints kept out
 	notes   []string
 
-	currencies  map[string]string // by the column's name, in lower case
-	lastOptions vtab.Definition   // that were logged for the file before
+	currencies  map[string]string  // by the column's name, in lower case
+	lastOptions session.Definition // that were logged for the file before
 }
 
 // Load stores the files' good rows in a table, and the others in its rejects.
@@ -44,7 +43,7 @@ func (s *Shell) Load(files []string, how LoadFlags) error {
 	return s.busy(func() error { return s.load(files, s.defaults, how) })
 }
 
-func (s *Shell) load(arguments []string, d vtab.Definition, how LoadFlags) error {
+func (s *Shell) load(arguments []string, d session.Definition, how LoadFlags) error {
 	stem, d, err := oneTable(arguments, d)
 	switch {
 	case err != nil:
@@ -64,7 +63,7 @@ func (s *Shell) load(arguments []string, d vtab.Definition, how LoadFlags) error
 		return err
 	}
 	how.Into = cmp.Or(how.Into, stem)
-	l := &loader{Shell: s, LoadFlags: how, options: d, time: bridge.String(time.Now().UTC().Format(time.DateTime))}
+	l := &loader{Shell: s, LoadFlags: how, options: d, time: session.String(time.Now().UTC().Format(time.DateTime))}
 	l.currencies = map[string]string{}
 	l.db = loadDatabase{Session: s.session, cancelled: s.activity.check}
 	if err := l.openRejects(); err != nil {
@@ -136,15 +135,15 @@ func (l *loader) loadAll(files []string) error {
 }
 
 // definitions returns the options for each file.
-func (l *loader) definitions(files []string) []vtab.Definition {
+func (l *loader) definitions(files []string) []session.Definition {
 	d := l.options
 	if strings.HasSuffix(d.Get("max_errors"), "%") {
 		d = d.Set("max_errors") // it is of all the files together
 	}
 	if len(files) == 0 { // --data
-		return []vtab.Definition{d}
+		return []session.Definition{d}
 	}
-	definitions := make([]vtab.Definition, len(files))
+	definitions := make([]session.Definition, len(files))
 	for i, file := range files {
 		definitions[i] = d.Set("filename", file)
 	}
@@ -153,7 +152,7 @@ func (l *loader) definitions(files []string) []vtab.Definition {
 
 // loadFiles starts its counts afresh, since the writer may undo it and call it again.
 func (l *loader) loadFiles(writer *tableWriter, readings []fileReading) error {
-	l.tally, l.refused = vtab.Tally{}, 0
+	l.tally, l.refused = session.Tally{}, 0
 	if l.rejects != nil {
 		l.rejects.sources = nil
 	}
@@ -166,7 +165,7 @@ func (l *loader) loadFiles(writer *tableWriter, readings []fileReading) error {
 }
 
 func (l *loader) loadFile(writer *tableWriter, file int, reading fileReading) error {
-	return l.withTable(reading.definition, func(source string, about *vtab.Description) error {
+	return l.withTable(reading.definition, func(source string, about *session.Description) error {
 		mark, err := l.number("SELECT max(rowid) FROM " + l.target.rejectsSQL())
 		if err != nil {
 			return err
@@ -176,7 +175,7 @@ func (l *loader) loadFile(writer *tableWriter, file int, reading fileReading) er
 			return err
 		}
 		if tally.Bad > 0 && tally.Bad == tally.Rows {
-			first, _ := l.strings("SELECT 'line ' || _line || ': ' || _error FROM "+l.target.rejectsSQL()+" WHERE rowid > ? LIMIT 1", bridge.Int(mark))
+			first, _ := l.strings("SELECT 'line ' || _line || ': ' || _error FROM "+l.target.rejectsSQL()+" WHERE rowid > ? LIMIT 1", session.Int(mark))
 			return fmt.Errorf("%s has %s and no good one; %s", filesLabel(about.Files), render.Count(tally.Bad, "bad row"), strings.Join(first, ""))
 		}
 		l.tally.Add(&tally)

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // childGuard fails a load that takes a parent away from rows that had one. It
@@ -59,13 +58,13 @@ func guardChildren(db loadDatabase, t *target, keys []foreignKey, replace bool) 
 
 func (g *childGuard) eachViolation(key foreignKey, do func(value string) error) error {
 	query := fmt.Sprintf("SELECT %s FROM main.%s AS child WHERE %s",
-		literalList(qualified("child", key.columns)), vtab.Name(key.child), key.violatedBy("child"))
+		literalList(qualified("child", key.columns)), session.Name(key.child), key.violatedBy("child"))
 	statement, err := g.db.Prepare(query)
 	if err != nil {
 		return fmt.Errorf("the foreign key of %s does not match the columns of %s: %w", plainName(key.child), plainName(key.parent), err)
 	}
 	defer statement.Close()
-	return statement.Each(nil, func(row []bridge.Value) error { return do(row[0].String()) })
+	return statement.Each(nil, func(row []session.Value) error { return do(row[0].String()) })
 }
 
 // check fails if a row has lost its parent. The guard may be nil.

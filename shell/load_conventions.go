@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // conventions are the options that say which of two readings a text has, as for
@@ -19,13 +19,13 @@ type evidence struct {
 
 // survey is what the starts of a load's files show.
 type survey struct {
-	shown []vtab.Definition     // the conventions of each file
+	shown []session.Definition  // the conventions of each file
 	found map[string][]evidence // for each convention, the first file to show each of its values
 	model int                   // the file to infer columns from: the first with rows, or else one with a header
 }
 
 // survey looks at each file by itself, with the layout's columns if they are known.
-func (l *loader) survey(definitions []vtab.Definition) (*survey, error) {
+func (l *loader) survey(definitions []session.Definition) (*survey, error) {
 	s := &survey{found: map[string][]evidence{}}
 	if len(definitions) == 1 {
 		return s, nil
@@ -35,12 +35,12 @@ func (l *loader) survey(definitions []vtab.Definition) (*survey, error) {
 		if l.layout.columns != nil {
 			d = l.layout.trial(d)
 		}
-		err := l.withTable(d.Set("max_errors"), func(source string, about *vtab.Description) error {
+		err := l.withTable(d.Set("max_errors"), func(source string, about *session.Description) error {
 			s.add(about)
 			if !needsModel {
 				return nil
 			}
-			rows, err := l.number("SELECT 1 FROM temp." + vtab.Name(source) + " LIMIT 1")
+			rows, err := l.number("SELECT 1 FROM temp." + session.Name(source) + " LIMIT 1")
 			if rows > 0 || about.Header != nil {
 				s.model = i
 			}
@@ -54,8 +54,8 @@ func (l *loader) survey(definitions []vtab.Definition) (*survey, error) {
 	return s, nil
 }
 
-func (s *survey) add(about *vtab.Description) {
-	shown := vtab.Definition{}
+func (s *survey) add(about *session.Description) {
+	shown := session.Definition{}
 	for _, option := range conventions {
 		value := about.Spelled.Get(option)
 		if value == "" {
@@ -70,7 +70,7 @@ func (s *survey) add(about *vtab.Description) {
 }
 
 // share makes each file that leaves a convention open follow the others, if they agree.
-func (s *survey) share(option string, definitions []vtab.Definition) {
+func (s *survey) share(option string, definitions []session.Definition) {
 	if len(s.found[option]) != 1 {
 		return
 	}
@@ -83,7 +83,7 @@ func (s *survey) share(option string, definitions []vtab.Definition) {
 
 // refuseToGuess fails for a file whose values depend on a convention that neither
 // it nor d settles, and on which the other files disagree.
-func (s *survey) refuseToGuess(d vtab.Definition, about *vtab.Description) error {
+func (s *survey) refuseToGuess(d session.Definition, about *session.Description) error {
 	for _, option := range about.Decisive {
 		found := s.found[option]
 		if len(found) > 1 && d.Get(option) == "" && about.Spelled.Get(option) == "" {
@@ -106,7 +106,7 @@ func (l *loader) currencyOf(column, shown string) string {
 
 // reuse adds to d what an earlier load settled, since a few rejects may not
 // settle it again. With --schema, the file's own evidence comes first.
-func (l *loader) reuse(d vtab.Definition, about *vtab.Description) (vtab.Definition, error) {
+func (l *loader) reuse(d session.Definition, about *session.Description) (session.Definition, error) {
 	for option, values := range l.layout.settled {
 		shown := about.Spelled.Get(option)
 		switch contrary := shown != "" && shown != values[0]; {

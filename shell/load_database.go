@@ -3,13 +3,12 @@ package shell
 import (
 	"fmt"
 
-	"github.com/flatsift/flatsift/vtab"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // loadDatabase is the connection that a load writes through.
 type loadDatabase struct {
-	*vtab.Session
+	*session.Session
 	// cancelled returns an error once the load is to stop. SQLite forgets an
 	// interrupt that comes between two statements, so the load asks.
 	cancelled func() error
@@ -29,23 +28,23 @@ func (db loadDatabase) execAll(statements ...string) error {
 }
 
 // eachAbout runs a query whose one parameter is the name of a table.
-func (db loadDatabase) eachAbout(table, sql string, do func(row []bridge.Value)) error {
-	return db.Each(sql, []bridge.Value{bridge.String(table)}, func(row []bridge.Value) error {
+func (db loadDatabase) eachAbout(table, sql string, do func(row []session.Value)) error {
+	return db.Each(sql, []session.Value{session.String(table)}, func(row []session.Value) error {
 		do(row)
 		return nil
 	})
 }
 
 // scan runs a statement that reads one flatfile table, and returns what it read.
-func (db loadDatabase) scan(sql string, each func([]bridge.Value) error, arguments ...bridge.Value) (vtab.Tally, error) {
+func (db loadDatabase) scan(sql string, each func([]session.Value) error, arguments ...session.Value) (session.Tally, error) {
 	if err := db.cancelled(); err != nil {
-		return vtab.Tally{}, err
+		return session.Tally{}, err
 	}
 	db.TakeReads()
 	err := db.Each(sql, arguments, each)
 	reads := db.TakeReads()
 	if len(reads) == 0 {
-		return vtab.Tally{}, err
+		return session.Tally{}, err
 	}
 	return reads[0].Tally, err
 }
@@ -54,7 +53,7 @@ func (db loadDatabase) scan(sql string, each func([]bridge.Value) error, argumen
 // at the commit, unless work turns them off; afterwards they are as they were.
 func (db loadDatabase) transaction(path string, work func() error) error {
 	var enforced bool
-	err := db.Each("PRAGMA foreign_keys", nil, func(row []bridge.Value) error {
+	err := db.Each("PRAGMA foreign_keys", nil, func(row []session.Value) error {
 		enforced = row[0].Int() != 0
 		return nil
 	})
@@ -81,14 +80,14 @@ func (db loadDatabase) transaction(path string, work func() error) error {
 // statementCache prepares each statement once.
 type statementCache struct {
 	db       loadDatabase
-	prepared map[string]*bridge.Stmt
+	prepared map[string]*session.Stmt
 }
 
 func newStatementCache(db loadDatabase) *statementCache {
-	return &statementCache{db: db, prepared: map[string]*bridge.Stmt{}}
+	return &statementCache{db: db, prepared: map[string]*session.Stmt{}}
 }
 
-func (c *statementCache) prepare(sql string) (*bridge.Stmt, error) {
+func (c *statementCache) prepare(sql string) (*session.Stmt, error) {
 	if statement, ok := c.prepared[sql]; ok {
 		return statement, nil
 	}
@@ -101,19 +100,19 @@ func (c *statementCache) prepare(sql string) (*bridge.Stmt, error) {
 }
 
 // each runs a statement, and calls do with each row, which expires with the call.
-func (c *statementCache) each(sql string, arguments []bridge.Value, do func(row []bridge.Value)) error {
+func (c *statementCache) each(sql string, arguments []session.Value, do func(row []session.Value)) error {
 	statement, err := c.prepare(sql)
 	if err != nil {
 		return err
 	}
-	return statement.Each(arguments, func(row []bridge.Value) error {
+	return statement.Each(arguments, func(row []session.Value) error {
 		do(row)
 		return nil
 	})
 }
 
-func (c *statementCache) exec(sql string, arguments ...bridge.Value) error {
-	return c.each(sql, arguments, func([]bridge.Value) {})
+func (c *statementCache) exec(sql string, arguments ...session.Value) error {
+	return c.each(sql, arguments, func([]session.Value) {})
 }
 
 func (c *statementCache) close() {

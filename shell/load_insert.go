@@ -4,8 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 const rejectsFields = "_file, _line, _error_kind, _error_column, _error, _raw"
@@ -34,8 +33,8 @@ type insertion struct {
 
 // writeFile stores the rows of a temporary flatfile table. It returns how many
 // good ones the target refused.
-func (w *tableWriter) writeFile(file int, source string, columns columnMap) (tally vtab.Tally, refused int64, err error) {
-	n := &insertion{tableWriter: w, file: file, source: "temp." + vtab.Name(source), columns: columns}
+func (w *tableWriter) writeFile(file int, source string, columns columnMap) (tally session.Tally, refused int64, err error) {
+	n := &insertion{tableWriter: w, file: file, source: "temp." + session.Name(source), columns: columns}
 	if err := n.chooseStatement(); err != nil {
 		return tally, 0, err
 	}
@@ -55,7 +54,7 @@ func (w *tableWriter) writeFile(file int, source string, columns columnMap) (tal
 func (n *insertion) chooseStatement() error {
 	names := make([]string, len(n.columns.names))
 	for i, name := range n.columns.names {
-		names[i] = vtab.Name(name)
+		names[i] = session.Name(name)
 	}
 	list := "(" + strings.Join(names, ", ") + ") "
 	n.verb, n.destination = "INSERT", " INTO "+n.target.quoted()+list
@@ -79,7 +78,7 @@ func (n *insertion) intoRejects() string {
 
 // atOnce inserts all the good rows with one statement. If the target refuses any
 // of them, it undoes the rest and reports false.
-func (n *insertion) atOnce() (tally vtab.Tally, done bool, err error) {
+func (n *insertion) atOnce() (tally session.Tally, done bool, err error) {
 	if err := n.db.execAll("SAVEPOINT at_once"); err != nil {
 		return tally, false, err
 	}
@@ -110,7 +109,7 @@ func (n *insertion) atOnce() (tally vtab.Tally, done bool, err error) {
 // transaction open. A function in a CHECK or a trigger fails with ErrGeneric. So
 // does a source that cannot be read, which then fails again row by row.
 func (n *insertion) isRefusal(err error) bool {
-	for _, refusal := range []error{bridge.ErrConstraint, bridge.ErrMismatch, bridge.ErrGeneric, bridge.ErrTooBig} {
+	for _, refusal := range []error{session.ErrConstraint, session.ErrMismatch, session.ErrGeneric, session.ErrTooBig} {
 		if errors.Is(err, refusal) {
 			return n.db.InTransaction()
 		}

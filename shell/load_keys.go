@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 const foreignKeyFailure = "FOREIGN KEY constraint failed"
@@ -25,7 +24,7 @@ func (db loadDatabase) foreignKeys() ([]foreignKey, error) {
 		FROM main.sqlite_schema t, pragma_foreign_key_list(t.name, 'main') k
 		WHERE t.type = 'table' AND t.rootpage > 0 ORDER BY t.name, k.id DESC, k.seq`
 	var keys []foreignKey
-	err := db.Each(query, nil, func(row []bridge.Value) error {
+	err := db.Each(query, nil, func(row []session.Value) error {
 		if row[2].Int() == 0 {
 			keys = append(keys, foreignKey{child: row[0].String(), parent: row[1].String()})
 		}
@@ -50,7 +49,7 @@ func (k foreignKey) parentRow(values []string) string {
 	for i, value := range values {
 		terms[i] += " = +" + value
 	}
-	return "FROM main." + vtab.Name(k.parent) + " AS parent WHERE " + strings.Join(terms, " AND ")
+	return "FROM main." + session.Name(k.parent) + " AS parent WHERE " + strings.Join(terms, " AND ")
 }
 
 // violatedBy returns an SQL condition: the child's row of this name has no parent.
@@ -63,7 +62,7 @@ func (k foreignKey) violatedBy(row string) string {
 func qualified(row string, columns []string) []string {
 	names := make([]string, len(columns))
 	for i, column := range columns {
-		names[i] = row + "." + vtab.Name(column)
+		names[i] = row + "." + session.Name(column)
 	}
 	return names
 }

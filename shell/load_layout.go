@@ -5,25 +5,25 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // layout is the columns that a load reads its files with.
 type layout struct {
 	names                []string
-	columns, constraints []string        // as arguments of a flatfile table
-	options              vtab.Definition // that go with them, where the command line is silent
-	settled              vtab.Definition // what an earlier load found of its file's values
-	given                bool            // they are the user's --schema
-	fresh                bool            // they are not taken from the table or its log
-	created              bool            // a load made the table
-	remake               bool            // the table is to be made again, with these columns
-	bareUTC              bool            // the table's times in UTC do not end in +00:00
+	columns, constraints []string           // as arguments of a flatfile table
+	options              session.Definition // that go with them, where the command line is silent
+	settled              session.Definition // what an earlier load found of its file's values
+	given                bool               // they are the user's --schema
+	fresh                bool               // they are not taken from the table or its log
+	created              bool               // a load made the table
+	remake               bool               // the table is to be made again, with these columns
+	bareUTC              bool               // the table's times in UTC do not end in +00:00
 }
 
 // fileReading is how one file is read into the target.
 type fileReading struct {
-	definition vtab.Definition // of the flatfile table
+	definition session.Definition // of the flatfile table
 	columns    columnMap
 }
 
@@ -32,16 +32,16 @@ func (y *layout) schema(columns []string) string {
 }
 
 // adopt takes the columns of a table that was declared or inferred.
-func (y *layout) adopt(about *vtab.Description) {
+func (y *layout) adopt(about *session.Description) {
 	y.columns, y.constraints = about.Definitions[:len(about.Columns)], about.Definitions[len(about.Columns):]
 	for _, c := range about.Columns {
 		y.names = append(y.names, c.Name)
 	}
-	y.options = vtab.Definition{"leading_zeros": about.Given["leading_zeros"], "header": about.Given["header"]}
+	y.options = session.Definition{"leading_zeros": about.Given["leading_zeros"], "header": about.Given["header"]}
 }
 
 // trial returns the definition that shows which of the columns a file has.
-func (y *layout) trial(d vtab.Definition) vtab.Definition {
+func (y *layout) trial(d session.Definition) session.Definition {
 	d = d.Set("types").Set("infer")
 	for option, values := range y.options {
 		if len(d[option]) == 0 {
@@ -58,7 +58,7 @@ func (y *layout) trial(d vtab.Definition) vtab.Definition {
 }
 
 // planReadings decides how each file is read, and readies the target for them.
-func (l *loader) planReadings(definitions []vtab.Definition) ([]fileReading, error) {
+func (l *loader) planReadings(definitions []session.Definition) ([]fileReading, error) {
 	l.layout.given = l.options.Get("schema") != ""
 	files, err := l.survey(definitions)
 	if err != nil {
@@ -71,7 +71,7 @@ func (l *loader) planReadings(definitions []vtab.Definition) ([]fileReading, err
 		}
 	}
 	if l.layout.columns == nil {
-		err := l.withTable(definitions[files.model], func(_ string, about *vtab.Description) error {
+		err := l.withTable(definitions[files.model], func(_ string, about *session.Description) error {
 			l.layout.adopt(about)
 			l.notes = append(l.notes, about.Notes...)
 			if about.Inferred {
@@ -94,8 +94,8 @@ func (l *loader) planReadings(definitions []vtab.Definition) ([]fileReading, err
 	return readings, nil
 }
 
-func (l *loader) planReading(trial vtab.Definition, files *survey) (reading fileReading, err error) {
-	err = l.withTable(trial, func(_ string, about *vtab.Description) error {
+func (l *loader) planReading(trial session.Definition, files *survey) (reading fileReading, err error) {
+	err = l.withTable(trial, func(_ string, about *session.Description) error {
 		if !l.prepared {
 			if err := l.prepare(about); err != nil {
 				return err
@@ -120,7 +120,7 @@ func (l *loader) planReading(trial vtab.Definition, files *survey) (reading file
 }
 
 // matchColumns maps the columns that a file has, and returns the definitions to read it with.
-func (l *loader) matchColumns(about *vtab.Description, mapped *columnMap) (definitions []string, err error) {
+func (l *loader) matchColumns(about *session.Description, mapped *columnMap) (definitions []string, err error) {
 	for i, c := range about.Columns {
 		definition, stored := l.layout.columns[i], l.target.column(c.Name)
 		switch {
@@ -137,7 +137,7 @@ func (l *loader) matchColumns(about *vtab.Description, mapped *columnMap) (defin
 			definition += " UNIT " + sqlString(l.currencyOf(stored.name, shown))
 		}
 		definitions = append(definitions, definition+stored.guard(c))
-		value := vtab.Name(c.Name)
+		value := session.Name(c.Name)
 		// Two spellings of one moment would get past a unique key, and not be equal in a join.
 		if l.layout.bareUTC && !c.Text && c.Affinity == "TEXT" {
 			value = "replace(" + value + ", '+00:00', '')"
@@ -153,16 +153,16 @@ func (l *loader) matchColumns(about *vtab.Description, mapped *columnMap) (defin
 // a flatfile table cannot declare. Each takes the file's field of its name, under
 // an alias whose definition is returned. Failing that and a default, _file, _line
 // and _raw say where the row came from.
-func (l *loader) matchHiddenNames(about *vtab.Description, mapped *columnMap) (definitions []string) {
+func (l *loader) matchHiddenNames(about *session.Description, mapped *columnMap) (definitions []string) {
 	for _, c := range l.target.columns {
 		field := indexOfName(about.Unused, c.name)
 		switch {
-		case !containsName(vtab.HiddenColumns(), c.name):
+		case !containsName(session.HiddenColumns(), c.name):
 		case field >= 0:
 			alias := c
 			alias.name = "the field " + c.name
 			definitions = append(definitions, alias.definition()+" FIELD "+sqlString(about.Unused[field]))
-			mapped.add(c.name, vtab.Name(alias.name))
+			mapped.add(c.name, session.Name(alias.name))
 		case c.defaultSQL == "" && containsName([]string{"_file", "_line", "_raw"}, c.name):
 			mapped.add(c.name, c.name)
 		}
@@ -172,7 +172,7 @@ func (l *loader) matchHiddenNames(about *vtab.Description, mapped *columnMap) (d
 
 // reportUnmatched notes the columns and fields that have no counterpart, and fails
 // if they look like a rename.
-func (l *loader) reportUnmatched(about *vtab.Description, mapped []string) error {
+func (l *loader) reportUnmatched(about *session.Description, mapped []string) error {
 	var lacking, unused []string
 	for _, c := range l.target.columns {
 		if !containsName(mapped, c.name) {
@@ -180,7 +180,7 @@ func (l *loader) reportUnmatched(about *vtab.Description, mapped []string) error
 		}
 	}
 	for _, name := range about.Unused {
-		if !containsName(mapped, name) || !containsName(vtab.HiddenColumns(), name) {
+		if !containsName(mapped, name) || !containsName(session.HiddenColumns(), name) {
 			unused = append(unused, plainName(name))
 		}
 	}

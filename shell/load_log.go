@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // The log has a row for each file of each load. Users' databases hold it, so a
@@ -38,7 +37,7 @@ type loggedColumn struct {
 // laid out and encoded is detected anew, since a fix can change it.
 var loggedOptions = []string{"decimal", "date_order", "leading_zeros", "null", "trim", "width"}
 
-func (l *loader) log(about *vtab.Description, t *vtab.Tally, refused int64) error {
+func (l *loader) log(about *session.Description, t *session.Tally, refused int64) error {
 	columns := make([]loggedColumn, len(l.layout.columns))
 	for i, definition := range l.layout.columns {
 		stored := l.target.column(l.layout.names[i])
@@ -47,7 +46,7 @@ func (l *loader) log(about *vtab.Description, t *vtab.Tally, refused int64) erro
 			MarksUTC: !l.layout.bareUTC, Currency: l.currencies[strings.ToLower(stored.name)],
 		}
 	}
-	options := vtab.Definition{}
+	options := session.Definition{}
 	for _, option := range loggedOptions {
 		options = options.Set(option, about.Spelled[option]...)
 	}
@@ -67,14 +66,14 @@ func (l *loader) log(about *vtab.Description, t *vtab.Tally, refused int64) erro
 	}
 	return l.session.Exec("INSERT INTO main."+logTable+
 		"(target, file, loaded_at, lines, rows, loaded, rejected, repaired, columns, constraints, options, created) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-		bridge.String(l.target.name), bridge.String(about.Files[0]), l.time,
-		bridge.Int(t.Lines()), bridge.Int(t.Rows), bridge.Int(t.Rows-rejected), bridge.Int(rejected), bridge.Int(t.Repaired),
-		jsonValue(columns), jsonValue(append([]string{}, l.layout.constraints...)), jsonValue(options), bridge.Int(created))
+		session.String(l.target.name), session.String(about.Files[0]), l.time,
+		session.Int(t.Lines()), session.Int(t.Rows), session.Int(t.Rows-rejected), session.Int(rejected), session.Int(t.Repaired),
+		jsonValue(columns), jsonValue(append([]string{}, l.layout.constraints...)), jsonValue(options), session.Int(created))
 }
 
-func jsonValue[T []loggedColumn | []string | vtab.Definition](value T) bridge.Value {
+func jsonValue[T []loggedColumn | []string | session.Definition](value T) session.Value {
 	text, _ := json.Marshal(value) // strings always encode
-	return bridge.String(string(text))
+	return session.String(string(text))
 }
 
 // lastLoad returns what the log has of the target's last load, if there was one.
@@ -84,7 +83,7 @@ func (l *loader) lastLoad() (*layout, []loggedColumn, error) {
 	log, err := readTarget(l.db, logTable)
 	if err == nil && log.exists {
 		err = l.session.Each("SELECT columns, constraints, options, created FROM main."+logTable+" WHERE target = ? ORDER BY id DESC LIMIT 1",
-			[]bridge.Value{bridge.String(l.target.name)}, func(row []bridge.Value) error {
+			[]session.Value{session.String(l.target.name)}, func(row []session.Value) error {
 				y.created = row[3].Int() != 0
 				return errors.Join(json.Unmarshal(row[0].Bytes(), &logged), json.Unmarshal(row[1].Bytes(), &y.constraints), json.Unmarshal(row[2].Bytes(), &y.options))
 			})
@@ -137,7 +136,7 @@ func (l *loader) recall() error {
 		y.names, y.columns = append(y.names, c.Name), append(y.columns, c.Definition)
 	}
 	for _, c := range l.target.columns {
-		if !slices.ContainsFunc(kept, func(k loggedColumn) bool { return l.target.column(k.Name).name == c.name }) && !containsName(vtab.HiddenColumns(), c.name) {
+		if !slices.ContainsFunc(kept, func(k loggedColumn) bool { return l.target.column(k.Name).name == c.name }) && !containsName(session.HiddenColumns(), c.name) {
 			y.names, y.columns = append(y.names, c.name), append(y.columns, c.definition())
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // rowPlace identifies a row of a load. A line would not, since a repair can split one.
@@ -18,8 +18,8 @@ type rowPlace struct {
 type tracedRow struct {
 	place     rowPlace
 	duplicate bool
-	values    []bridge.Value // of orphanFinder.columns
-	lastEntry int64          // of the watch on keys that refer to the target, after this row
+	values    []session.Value // of orphanFinder.columns
+	lastEntry int64           // of the watch on keys that refer to the target, after this row
 }
 
 // orphanFinder works out which rows of a load must go because the row that they
@@ -155,14 +155,14 @@ func newKeyIndex(statements *statementCache, key *foreignKey) *keyIndex {
 }
 
 // lookUp returns nil if one of the columns is NULL, since that refers to nothing.
-func (x *keyIndex) lookUp(columns []bridge.Value) (*keyValue, error) {
-	if slices.ContainsFunc(columns, func(v bridge.Value) bool { return v.Kind == bridge.Null }) {
+func (x *keyIndex) lookUp(columns []session.Value) (*keyValue, error) {
+	if slices.ContainsFunc(columns, func(v session.Value) bool { return v.Kind == session.Null }) {
 		return nil, nil
 	}
 	var spelling string
 	var inTable bool
-	err := x.statements.each(x.query, columns, func(row []bridge.Value) {
-		inTable = row[0].Kind != bridge.Null
+	err := x.statements.each(x.query, columns, func(row []session.Value) {
+		inTable = row[0].Kind != session.Null
 		spelling = row[1].String()
 		if inTable {
 			spelling = row[0].String()

@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 const rejectsColumns = "_file TEXT, _line INTEGER, _error_kind TEXT, _error_column TEXT, _error TEXT, _raw TEXT, _loaded_at TEXT"
@@ -32,7 +31,7 @@ func (l *loader) inspect() (err error) {
 }
 
 // prepare makes the target and its rejects table, or clears them for --replace.
-func (l *loader) prepare(about *vtab.Description) error {
+func (l *loader) prepare(about *session.Description) error {
 	if err := l.prepareRejects(); err != nil {
 		return err
 	}
@@ -89,7 +88,7 @@ func (l *loader) prepareExisting(create string) error {
 		statements = append(statements, "DELETE FROM "+l.target.quoted())
 	}
 	if l.layout.remake {
-		dependents, err := l.strings("SELECT sql FROM main.sqlite_schema WHERE tbl_name = ? COLLATE NOCASE AND type != 'table' AND sql IS NOT NULL", bridge.String(l.target.name))
+		dependents, err := l.strings("SELECT sql FROM main.sqlite_schema WHERE tbl_name = ? COLLATE NOCASE AND type != 'table' AND sql IS NOT NULL", session.String(l.target.name))
 		if err != nil {
 			return err
 		}

@@ -3,7 +3,7 @@ package shell
 import (
 	"slices"
 
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // program is what SQLite compiles a statement to. It shows what no pragma does:
@@ -26,7 +26,7 @@ func (db loadDatabase) explain(sql string) (program, error) {
 	var p program
 	var rootPages []int64
 	inTrigger := false
-	err := db.Each("EXPLAIN "+sql, nil, func(row []bridge.Value) error {
+	err := db.Each("EXPLAIN "+sql, nil, func(row []session.Value) error {
 		address, p3 := row[0].Int(), row[4].Int()
 		next := instruction{opcode: row[1].String(), p1: row[2].Int(), p2: row[3].Int()}
 		// The programs of triggers follow, each numbered from 0 again.
@@ -50,7 +50,7 @@ func (db loadDatabase) explain(sql string) (program, error) {
 	if err != nil {
 		return p, err
 	}
-	err = db.Each("SELECT rootpage, tbl_name FROM main.sqlite_schema", nil, func(row []bridge.Value) error {
+	err = db.Each("SELECT rootpage, tbl_name FROM main.sqlite_schema", nil, func(row []session.Value) error {
 		if slices.Contains(rootPages, row[0].Int()) {
 			p.written = append(p.written, row[1].String())
 		}

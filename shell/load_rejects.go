@@ -5,8 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/flatsift/flatsift/vtab"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // rejectsFile is the file of --rejects. Its lines are copied from the sources
@@ -18,7 +17,7 @@ type rejectsFile struct {
 
 // rejectedLines is the lines of one source that go into the file.
 type rejectedLines struct {
-	about  *vtab.Description
+	about  *session.Description
 	lines  []uint64 // a bit for each
 	footer int64    // the first line of its footer
 }
@@ -32,13 +31,13 @@ func (r *rejectedLines) has(line int64) bool {
 }
 
 // collectRejects notes the lines of the rejects after the given rowid.
-func (l *loader) collectRejects(about *vtab.Description, t *vtab.Tally, after int64) error {
+func (l *loader) collectRejects(about *session.Description, t *session.Tally, after int64) error {
 	if l.rejects == nil {
 		return nil
 	}
 	r := rejectedLines{about, make([]uint64, t.Lines()/64+2), t.Lines() - t.Tail + 1}
-	err := l.session.Each("SELECT _line, _raw FROM "+l.target.rejectsSQL()+" WHERE rowid > ?", []bridge.Value{bridge.Int(after)},
-		func(row []bridge.Value) error {
+	err := l.session.Each("SELECT _line, _raw FROM "+l.target.rejectsSQL()+" WHERE rowid > ?", []session.Value{session.Int(after)},
+		func(row []session.Value) error {
 			for i := range about.Lines(row[1].Bytes()) {
 				r.add(row[0].Int() + i)
 			}

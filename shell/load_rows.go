@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // The places of rejectsFields in a row of the source. The target's columns follow them.
@@ -24,18 +23,18 @@ const uniqueFailure = "UNIQUE constraint failed"
 // rowWriter inserts single rows.
 type rowWriter struct {
 	*insertion
-	insertRow *bridge.Stmt
+	insertRow *session.Stmt
 	rejectRow string
-	returned  []bridge.Value // by the last insertRow, for the orphanFinder
+	returned  []session.Value // by the last insertRow, for the orphanFinder
 	refused   int64
 }
 
 // oneByOne inserts each row by itself, so that one that is refused can be rejected.
-func (n *insertion) oneByOne() (tally vtab.Tally, refused int64, err error) {
+func (n *insertion) oneByOne() (tally session.Tally, refused int64, err error) {
 	w := &rowWriter{insertion: n, rejectRow: n.intoRejects() + "VALUES (?, ?, ?, ?, ?, ?, ?)"}
 	sql := n.verb + n.destination + n.oneRow() + n.upsert
 	if n.finder != nil && len(n.finder.columns) > 0 {
-		sql += " RETURNING " + strings.Join(qualified(vtab.Name(n.target.name), n.finder.columns), ", ")
+		sql += " RETURNING " + strings.Join(qualified(session.Name(n.target.name), n.finder.columns), ", ")
 	}
 	// A statement that does not compile is no fault of a row.
 	w.insertRow, err = n.statements.prepare(sql)
@@ -44,15 +43,15 @@ func (n *insertion) oneByOne() (tally vtab.Tally, refused int64, err error) {
 	}
 	place := rowPlace{file: n.file}
 	allRows := "SELECT " + rejectsFields + ", " + strings.Join(n.columns.values, ", ") + " FROM " + n.source
-	tally, err = n.db.scan(allRows, func(row []bridge.Value) error {
+	tally, err = n.db.scan(allRows, func(row []session.Value) error {
 		place.row++
 		return w.writeRow(place, row)
 	})
 	return tally, w.refused, err
 }
 
-func (w *rowWriter) writeRow(place rowPlace, row []bridge.Value) error {
-	if row[errorField].Kind != bridge.Null {
+func (w *rowWriter) writeRow(place rowPlace, row []session.Value) error {
+	if row[errorField].Kind != session.Null {
 		return w.statements.exec(w.rejectRow, append(row[:firstColumn], w.loadedAt)...)
 	}
 	if reason, orphan := w.orphans[place]; orphan {
@@ -72,7 +71,7 @@ func (w *rowWriter) writeRow(place rowPlace, row []bridge.Value) error {
 }
 
 // insertOrUndo returns why the target refused a row, or "" if it took the row.
-func (w *rowWriter) insertOrUndo(values []bridge.Value) (reason string, err error) {
+func (w *rowWriter) insertOrUndo(values []session.Value) (reason string, err error) {
 	if !w.hasTriggers { // a statement that fails undoes itself
 		return w.insert(values)
 	}
@@ -86,9 +85,9 @@ func (w *rowWriter) insertOrUndo(values []bridge.Value) (reason string, err erro
 	return reason, cmp.Or(err, w.statements.exec("RELEASE one_row"))
 }
 
-func (w *rowWriter) insert(values []bridge.Value) (reason string, err error) {
+func (w *rowWriter) insert(values []session.Value) (reason string, err error) {
 	w.returned = nil
-	err = w.insertRow.Each(values, func(row []bridge.Value) error {
+	err = w.insertRow.Each(values, func(row []session.Value) error {
 		for _, value := range row {
 			w.returned = append(w.returned, value.Clone())
 		}
@@ -115,14 +114,14 @@ func (w *rowWriter) insert(values []bridge.Value) (reason string, err error) {
 }
 
 // trace tells the orphanFinder, if there is one, of a row that was stored or is a duplicate.
-func (w *rowWriter) trace(place rowPlace, values []bridge.Value, reason string) (err error) {
+func (w *rowWriter) trace(place rowPlace, values []session.Value, reason string) (err error) {
 	duplicate := strings.HasPrefix(reason, uniqueFailure)
 	if w.finder == nil || reason != "" && !duplicate {
 		return nil
 	}
 	row := tracedRow{place: place, duplicate: duplicate, values: w.returned}
 	if duplicate {
-		row.values = make([]bridge.Value, len(w.finder.columns))
+		row.values = make([]session.Value, len(w.finder.columns))
 		for i, name := range w.finder.columns {
 			if column := indexOfName(w.columns.names, name); column >= 0 {
 				row.values[i] = values[column].Clone()
@@ -135,12 +134,12 @@ func (w *rowWriter) trace(place rowPlace, values []bridge.Value, reason string) 
 }
 
 // refuse rejects a good row that the target does not take.
-func (w *rowWriter) refuse(row []bridge.Value, reason string) error {
+func (w *rowWriter) refuse(row []session.Value, reason string) error {
 	w.refused++
 	// The name in "UNIQUE constraint failed: table.column", if that is one column.
-	var column bridge.Value
+	var column session.Value
 	if _, name, found := strings.Cut(reason, "constraint failed: "+w.target.name+"."); found && w.target.column(name) != nil {
-		column = bridge.String(name)
+		column = session.String(name)
 	}
-	return w.statements.exec(w.rejectRow, row[fileField], row[lineField], bridge.String("constraint"), column, bridge.String(reason), row[rawField], w.loadedAt)
+	return w.statements.exec(w.rejectRow, row[fileField], row[lineField], session.String("constraint"), column, session.String(reason), row[rawField], w.loadedAt)
 }

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // target is the table that a load fills.
@@ -26,9 +25,9 @@ type targetColumn struct {
 	strict         bool // its table is STRICT
 }
 
-func (t *target) quoted() string     { return "main." + vtab.Name(t.name) }
+func (t *target) quoted() string     { return "main." + session.Name(t.name) }
 func (t *target) rejects() string    { return t.name + "_rejects" }
-func (t *target) rejectsSQL() string { return "main." + vtab.Name(t.rejects()) }
+func (t *target) rejectsSQL() string { return "main." + session.Name(t.rejects()) }
 
 // anyInsert returns a statement that compiles to all that an insertion can set off.
 func (t *target) anyInsert() string { return "INSERT INTO " + t.quoted() + " DEFAULT VALUES" }
@@ -60,13 +59,13 @@ func (c *targetColumn) affinity() string {
 // definition returns the column as an argument of a flatfile table.
 func (c *targetColumn) definition() string {
 	kind := c.declared
-	if !vtab.IsType(kind) {
+	if !session.IsType(kind) {
 		kind = c.affinity()
 		if kind == "NUMERIC" {
 			kind = "TEXT"
 		}
 	}
-	text := vtab.Name(c.name) + " " + kind
+	text := session.Name(c.name) + " " + kind
 	if c.notNull {
 		text += " NOT NULL"
 	}
@@ -77,12 +76,12 @@ func (c *targetColumn) definition() string {
 }
 
 // guard returns a CHECK that fails the values of a column which this one would change, or "".
-func (c *targetColumn) guard(from vtab.Column) string {
+func (c *targetColumn) guard(from session.Column) string {
 	switch affinity := c.affinity(); {
 	case from.Text && affinity != "TEXT" && affinity != "BLOB": // 007 would become 7
-		return fmt.Sprintf(" CHECK (%[1]s != CAST(%[1]s AS NUMERIC) OR %[1]s = CAST(CAST(%[1]s AS NUMERIC) AS TEXT))", vtab.Name(from.Name))
+		return fmt.Sprintf(" CHECK (%[1]s != CAST(%[1]s AS NUMERIC) OR %[1]s = CAST(CAST(%[1]s AS NUMERIC) AS TEXT))", session.Name(from.Name))
 	case (from.Affinity == "INTEGER" || from.Affinity == "NUMERIC") && affinity == "REAL": // a long one would be rounded
-		return fmt.Sprintf(" CHECK (%[1]s = CAST(%[1]s AS REAL))", vtab.Name(from.Name))
+		return fmt.Sprintf(" CHECK (%[1]s = CAST(%[1]s AS REAL))", session.Name(from.Name))
 	}
 	return ""
 }
@@ -114,7 +113,7 @@ func readTarget(db loadDatabase, name string) (target, error) {
 	var strict bool
 	const tableQuery = `SELECT name, type, wr, strict, EXISTS (SELECT 1 FROM pragma_index_list(?1, 'main'))
 		FROM pragma_table_list(?1) WHERE schema = 'main'`
-	err := db.eachAbout(name, tableQuery, func(row []bridge.Value) {
+	err := db.eachAbout(name, tableQuery, func(row []session.Value) {
 		t = target{name: row[0].String(), exists: true, withoutRowid: row[2].Int() != 0, indexed: row[4].Int() != 0}
 		kind, strict = row[1].String(), row[3].Int() != 0
 	})
@@ -124,7 +123,7 @@ func readTarget(db loadDatabase, name string) (target, error) {
 	if kind != "table" {
 		return t, fmt.Errorf("%s is not an ordinary table; name another with --into", plainName(t.name))
 	}
-	err = db.eachAbout(name, `SELECT name, type, dflt_value, "notnull", pk, hidden FROM pragma_table_xinfo(?, 'main')`, func(row []bridge.Value) {
+	err = db.eachAbout(name, `SELECT name, type, dflt_value, "notnull", pk, hidden FROM pragma_table_xinfo(?, 'main')`, func(row []session.Value) {
 		c := targetColumn{
 			name: row[0].String(), declared: row[1].String(), defaultSQL: row[2].String(),
 			notNull: row[3].Int() != 0, key: row[4].Int() != 0, strict: strict,

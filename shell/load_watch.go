@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // keyWatch finds the rows that a load writes without a parent. SQLite only keeps
@@ -31,7 +30,7 @@ type violation struct {
 // watchKeys starts a watch under a name of its own. With abort, a row that has no
 // parent is not listed: its statement fails at once.
 func watchKeys(statements *statementCache, name string, keys []foreignKey, abort bool) (*keyWatch, error) {
-	w := &keyWatch{statements: statements, list: vtab.Name(name), keys: keys}
+	w := &keyWatch{statements: statements, list: session.Name(name), keys: keys}
 	if len(keys) == 0 {
 		return w, nil
 	}
@@ -53,7 +52,7 @@ func watchKeys(statements *statementCache, name string, keys []foreignKey, abort
 		}
 		changed := fmt.Sprintf("(%s) IS NOT (%s) AND ", strings.Join(qualified("new", key.columns), ", "), strings.Join(qualified("old", key.columns), ", "))
 		for event, condition := range map[string]string{"INSERT": "", "UPDATE": changed} {
-			trigger := vtab.Name(fmt.Sprintf("%s %d %s", name, number, event))
+			trigger := session.Name(fmt.Sprintf("%s %d %s", name, number, event))
 			setup = append(setup, fmt.Sprintf("CREATE TEMP TRIGGER %s AFTER %s ON %s WHEN %s BEGIN %s; END",
 				trigger, event, child.quoted(), condition+key.violatedBy("new"), action))
 			w.cleanup = append(w.cleanup, "DROP TRIGGER temp."+trigger)
@@ -71,7 +70,7 @@ func (w *keyWatch) lastEntry() (entry int64, err error) {
 	if len(w.keys) == 0 {
 		return 0, nil
 	}
-	err = w.statements.each("SELECT max(rowid) FROM temp."+w.list, nil, func(row []bridge.Value) { entry = row[0].Int() })
+	err = w.statements.each("SELECT max(rowid) FROM temp."+w.list, nil, func(row []session.Value) { entry = row[0].Int() })
 	return entry, err
 }
 
@@ -83,7 +82,7 @@ func (w *keyWatch) take() ([]violation, error) {
 	}
 	var found []violation
 	for i, query := range w.recheck {
-		err := w.statements.each(query, nil, func(row []bridge.Value) {
+		err := w.statements.each(query, nil, func(row []session.Value) {
 			found = append(found, violation{entry: row[0].Int(), key: &w.keys[i]})
 		})
 		if err != nil {

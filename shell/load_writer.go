@@ -5,7 +5,7 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // indexCache is the page cache, in KiB, for a table whose indexes are written out of order.
@@ -23,7 +23,7 @@ type tableWriter struct {
 	db         loadDatabase
 	statements *statementCache
 	target     *target
-	loadedAt   bridge.Value
+	loadedAt   session.Value
 
 	hasTriggers bool
 	outwardKeys []foreignKey // of the tables that are written, to any but the target
@@ -37,7 +37,7 @@ type tableWriter struct {
 
 // newTableWriter needs a transaction that enforces foreign keys, which it may turn
 // off. Emptied says that the table's rows were deleted without regard to them.
-func newTableWriter(db loadDatabase, t *target, loadedAt bridge.Value, emptied bool) (*tableWriter, error) {
+func newTableWriter(db loadDatabase, t *target, loadedAt session.Value, emptied bool) (*tableWriter, error) {
 	insert, err := db.explain(t.anyInsert())
 	if err != nil {
 		return nil, err

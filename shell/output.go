@@ -11,7 +11,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/flatsift/flatsift/vtab"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // outputFile is a file that takes its place only when it is complete.
@@ -24,7 +24,7 @@ type outputFile struct {
 }
 
 func (s *Shell) createOutput(name string) (*outputFile, error) {
-	if vtab.IsArchive(name) {
+	if session.IsArchive(name) {
 		return nil, fmt.Errorf("%s is named as an archive, but flatsift writes plain text; choose another name", name)
 	}
 	o := &outputFile{name: name, path: name}

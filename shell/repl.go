@@ -16,8 +16,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
-	"github.com/flatsift/flatsift/vtab"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // Converse takes statements from a person at a terminal, or else from standard
@@ -121,7 +120,7 @@ func openHistory() (readline.History, error) {
 
 // greet shows the tables, and what to try.
 func (s *Shell) greet() {
-	s.stderr.say(render.Dim, "flatsift on SQLite "+bridge.Version+". End statements with ; and see .help for the rest.")
+	s.stderr.say(render.Dim, "flatsift on SQLite "+session.Version+". End statements with ; and see .help for the rest.")
 	tables, _ := s.tableNames("%") // a database that cannot be read will say so at the first statement
 	last := ""
 	for _, table := range tables {
@@ -158,6 +157,6 @@ func (s *Shell) introduce(table string) bool {
 	}
 	s.stderr.say("", strings.TrimSuffix(line, ","))
 	// A note on a column waits for a statement that reads it.
-	s.showNotes(table, slices.DeleteFunc(s.session.Notes(table), func(note vtab.Note) bool { return note.Column != "" }))
+	s.showNotes(table, slices.DeleteFunc(s.session.Notes(table), func(note session.Note) bool { return note.Column != "" }))
 	return true
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // Execute runs statements and dot commands, up to the first error.
@@ -101,7 +101,7 @@ func (s *Shell) statements(at origin, sql string) error {
 			length, err = s.statement(sql[start:])
 			return err
 		})
-		if failure, ok := errors.AsType[*bridge.Error](err); ok && length == 0 && failure.Offset >= 0 && start+failure.Offset <= len(sql) {
+		if failure, ok := errors.AsType[*session.Error](err); ok && length == 0 && failure.Offset >= 0 && start+failure.Offset <= len(sql) {
 			at.line += strings.Count(sql[start:start+failure.Offset], "\n")
 			err = fmt.Errorf("%w\n%s", err, pointAt(sql, start+failure.Offset))
 		}

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
-	"github.com/flatsift/flatsift/vtab"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // ErrBadRows says that load or check finished, and that some rows were bad.
@@ -30,10 +30,10 @@ type Config struct {
 
 // Shell is a connection, and the settings by which its results are shown.
 type Shell struct {
-	session  *vtab.Session
+	session  *session.Session
 	database string
 	created  bool // the database file did not exist before
-	defaults vtab.Definition
+	defaults session.Definition
 	reserved []string // files besides the sources that output may not replace
 
 	stdout, stderr *console
@@ -91,7 +91,7 @@ func (s *Shell) open() (err error) {
 			return fmt.Errorf("%s: %w", s.database, err)
 		}
 	}
-	if s.session, err = vtab.OpenSession(cmp.Or(s.database, ":memory:"), os.Stdin); err != nil {
+	if s.session, err = session.Open(cmp.Or(s.database, ":memory:"), os.Stdin); err != nil {
 		return fmt.Errorf("%s: %w", s.database, err)
 	}
 	// The second statement finds a file that is no database now, while it can be named.
@@ -122,5 +122,5 @@ func plainName(name string) string {
 	if identifier.MatchString(name) && !keywords()[strings.ToUpper(name)] {
 		return name
 	}
-	return vtab.Name(name)
+	return session.Name(name)
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
-	"github.com/flatsift/flatsift/vtab"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // Sniff prints what is detected of a file, as a statement or as JSON.
@@ -15,12 +15,12 @@ func (s *Shell) Sniff(files []string) error {
 	return s.busy(func() error { return s.sniff(files, s.defaults) })
 }
 
-func (s *Shell) sniff(files []string, d vtab.Definition) error {
+func (s *Shell) sniff(files []string, d session.Definition) error {
 	name, d, err := oneTable(files, d)
 	if err != nil {
 		return err
 	}
-	return s.withTable(d, func(_ string, about *vtab.Description) error {
+	return s.withTable(d, func(_ string, about *session.Description) error {
 		for _, note := range about.Notes {
 			s.stderr.say(render.Yellow, "note: "+render.Visible(note))
 		}
@@ -65,7 +65,7 @@ type detectedColumn struct {
 	Type string `json:"type"`
 }
 
-func detectionOf(about *vtab.Description) detection {
+func detectionOf(about *session.Description) detection {
 	d := about.Spelled
 	found := detection{
 		Delimiter: about.Delimiter, Quote: d.Get("quote"), Escape: d.Get("escape"), Header: about.Header != nil,
@@ -79,7 +79,7 @@ func detectionOf(about *vtab.Description) detection {
 }
 
 // habits says in a few words how a file is read.
-func habits(about *vtab.Description) string {
+func habits(about *session.Description) string {
 	d := about.Spelled
 	parts := []string{"fixed width"}
 	if len(d["delimiter"]) > 0 {

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // command runs a statement or a dot command, and then ends a .once that was waiting for it.
@@ -51,13 +51,13 @@ func (s *Shell) statement(sql string) (length int, err error) {
 
 // show runs a statement and writes its result, if it has one. A long result is
 // formatted on another goroutine while SQLite goes on.
-func (s *Shell) show(statement *bridge.Stmt) error {
+func (s *Shell) show(statement *session.Stmt) error {
 	columns := statement.Columns()
 	if len(columns) == 0 {
-		return statement.Each(nil, func([]bridge.Value) error { return nil })
+		return statement.Each(nil, func([]session.Value) error { return nil })
 	}
 	const firstRows, cellsPerBlock = 64, 32 << 10
-	first := &bridge.Block{}
+	first := &session.Block{}
 	more, err := statement.Fill(first, firstRows)
 	if err != nil && len(first.Rows) == 0 {
 		return err
@@ -76,11 +76,11 @@ func (s *Shell) show(statement *bridge.Stmt) error {
 	return err
 }
 
-func stream(statement *bridge.Stmt, w *render.Writer, rows int) (err error) {
+func stream(statement *session.Stmt, w *render.Writer, rows int) (err error) {
 	const blocks = 4
-	free, full, written := make(chan *bridge.Block, blocks), make(chan *bridge.Block, blocks), make(chan error, 1)
+	free, full, written := make(chan *session.Block, blocks), make(chan *session.Block, blocks), make(chan error, 1)
 	for range blocks {
-		free <- &bridge.Block{}
+		free <- &session.Block{}
 	}
 	go func() {
 		defer close(free)

@@ -10,8 +10,7 @@ import (
 	"strings"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
-	"github.com/flatsift/flatsift/vtab"
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // fileArgument is FILE or NAME=FILE.
@@ -27,7 +26,7 @@ func parseFileArgument(argument string) fileArgument {
 	if match := namedFile.FindStringSubmatch(argument); match != nil && missing != nil {
 		return fileArgument{match[1], match[2], true}
 	}
-	table := vtab.Stem(strings.TrimRight(argument, `/\`))
+	table := session.Stem(strings.TrimRight(argument, `/\`))
 	if argument == "-" {
 		table = "stdin"
 	} else if wild := strings.IndexAny(table, "*?[{"); wild >= 0 && missing != nil {
@@ -37,7 +36,7 @@ func parseFileArgument(argument string) fileArgument {
 }
 
 // oneTable returns the name and the definition of a table over all the files.
-func oneTable(arguments []string, d vtab.Definition) (string, vtab.Definition, error) {
+func oneTable(arguments []string, d session.Definition) (string, session.Definition, error) {
 	arguments = slices.Concat(d["filename"], arguments)
 	if len(arguments) == 0 {
 		if _, given := d["data"]; !given {
@@ -61,7 +60,7 @@ func (s *Shell) Add(arguments []string) error {
 	})
 }
 
-func (s *Shell) add(arguments []string, d vtab.Definition) (tables []string, err error) {
+func (s *Shell) add(arguments []string, d session.Definition) (tables []string, err error) {
 	if _, given := d["data"]; given && len(arguments) == 0 {
 		return []string{"data"}, s.create("data", d)
 	}
@@ -85,7 +84,7 @@ func (s *Shell) add(arguments []string, d vtab.Definition) (tables []string, err
 }
 
 // create makes a temporary table, whose files no output may then replace.
-func (s *Shell) create(table string, d vtab.Definition) error {
+func (s *Shell) create(table string, d session.Definition) error {
 	if err := s.session.Create(table, d); err != nil {
 		return err
 	}
@@ -109,7 +108,7 @@ func (s *Shell) reserveSources(files []string) error {
 }
 
 // withTable lends a temporary table under a name that nothing else has.
-func (s *Shell) withTable(d vtab.Definition, use func(table string, about *vtab.Description) error) error {
+func (s *Shell) withTable(d session.Definition, use func(table string, about *session.Description) error) error {
 	s.scratch++
 	table := fmt.Sprint("flatsift source ", s.scratch)
 	if err := s.session.Create(table, d); err != nil {
@@ -120,7 +119,7 @@ func (s *Shell) withTable(d vtab.Definition, use func(table string, about *vtab.
 		err = use(table, about)
 	}
 	s.session.TakeReads()
-	return cmp.Or(err, s.session.Exec("DROP TABLE IF EXISTS temp."+vtab.Name(table)))
+	return cmp.Or(err, s.session.Exec("DROP TABLE IF EXISTS temp."+session.Name(table)))
 }
 
 // addNamedFile makes a table of the file in FROM 'file', if that is what a
@@ -128,7 +127,7 @@ func (s *Shell) withTable(d vtab.Definition, use func(table string, about *vtab.
 func (s *Shell) addNamedFile(sql string, failure error) (added bool, err error) {
 	name, missing := strings.CutPrefix(failure.Error(), "no such table: ")
 	// Only the user's own text names a file, not a view that came with a database.
-	if !missing || !strings.Contains(sql, "'"+strings.ReplaceAll(name, "'", "''")+"'") && !strings.Contains(sql, vtab.Name(name)) {
+	if !missing || !strings.Contains(sql, "'"+strings.ReplaceAll(name, "'", "''")+"'") && !strings.Contains(sql, session.Name(name)) {
 		return false, failure
 	}
 	if _, err := s.session.Expand([]string{name}); err != nil {
@@ -142,8 +141,8 @@ func (s *Shell) addNamedFile(sql string, failure error) (added bool, err error) 
 }
 
 // notice tells of what a statement read and did not ask about.
-func (s *Shell) notice(reads []vtab.Read) {
-	explained := slices.ContainsFunc(reads, func(r vtab.Read) bool { return r.Explained })
+func (s *Shell) notice(reads []session.Read) {
+	explained := slices.ContainsFunc(reads, func(r session.Read) bool { return r.Explained })
 	for _, read := range reads {
 		s.showNotes(read.Table, read.Notes)
 		if read.Bad > 0 && !explained {
@@ -158,8 +157,8 @@ func badRowsQuery(table string) string {
 }
 
 // showNotes shows each of a table's notes once in a session.
-func (s *Shell) showNotes(table string, notes []vtab.Note) {
-	for _, sentence := range vtab.Sentences(notes) {
+func (s *Shell) showNotes(table string, notes []session.Note) {
+	for _, sentence := range session.Sentences(notes) {
 		note := table + ": " + sentence
 		if !s.noted[note] {
 			s.stderr.say(render.Yellow, "note: "+render.Visible(note))
@@ -169,8 +168,8 @@ func (s *Shell) showNotes(table string, notes []vtab.Note) {
 }
 
 // strings returns the first column of a query.
-func (s *Shell) strings(sql string, arguments ...bridge.Value) (column []string, err error) {
-	err = s.session.Each(sql, arguments, func(row []bridge.Value) error {
+func (s *Shell) strings(sql string, arguments ...session.Value) (column []string, err error) {
+	err = s.session.Each(sql, arguments, func(row []session.Value) error {
 		column = append(column, row[0].String())
 		return nil
 	})
@@ -178,8 +177,8 @@ func (s *Shell) strings(sql string, arguments ...bridge.Value) (column []string,
 }
 
 // number returns the one value of a query, or 0 if it has no row.
-func (s *Shell) number(sql string, arguments ...bridge.Value) (n int64, err error) {
-	err = s.session.Each(sql, arguments, func(row []bridge.Value) error {
+func (s *Shell) number(sql string, arguments ...session.Value) (n int64, err error) {
+	err = s.session.Each(sql, arguments, func(row []session.Value) error {
 		n = row[0].Int()
 		return nil
 	})
@@ -189,5 +188,5 @@ func (s *Shell) number(sql string, arguments ...bridge.Value) (n int64, err erro
 const everyObject = `(SELECT type, name, tbl_name, sql FROM temp.sqlite_schema UNION ALL SELECT type, name, tbl_name, sql FROM main.sqlite_schema)`
 
 func (s *Shell) tableNames(like string) ([]string, error) {
-	return s.strings(`SELECT DISTINCT name FROM `+everyObject+` WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' AND name LIKE ?`, bridge.String(like))
+	return s.strings(`SELECT DISTINCT name FROM `+everyObject+` WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' AND name LIKE ?`, session.String(like))
 }

@@ -13,8 +13,6 @@ import (
 	"testing/fstest"
 
 	"github.com/klauspost/compress/zstd"
-
-	"github.com/flatsift/flatsift/vtab/internal/plan"
 )
 
 // failingFS has files that cannot seek, give little at a time, and fail after some bytes.
@@ -140,9 +138,7 @@ func TestADamagedArchiveIsNeverAShortResult(t *testing.T) {
 }
 
 func TestSpillingNeedsATemporaryFolder(t *testing.T) {
-	db, folder := open(t, create("t", write(t, "t.csv", numbered(5000)), numberedColumns)), t.TempDir()
-	defer func(usual int) { plan.Budget = usual }(plan.Budget)
-	plan.Budget = 1
+	db, folder := open(t, create("t", write(t, "t.csv", numbered(5000)), "max_memory = 1, "+numberedColumns)), t.TempDir()
 	const groups = "SELECT count(*) FROM (SELECT 1 FROM t GROUP BY name)"
 	t.Setenv("TMPDIR", folder)
 	expect(t, db, groups, "50")

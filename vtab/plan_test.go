@@ -5,10 +5,11 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/flatsift/flatsift/vtab/internal/plan"
+	"github.com/flatsift/flatsift/vtab/internal/host/modernc"
 )
 
 func pick(r *rand.Rand, choices ...string) string { return choices[r.IntN(len(choices))] }
@@ -25,11 +26,13 @@ var (
 		{"n", "INTEGER", "INTEGER", []string{"0", "1", "2", "10", "-1", "", "x", "9007199254740992", "9007199254740993", "9223372036854775807"}},
 		{"r", "REAL", "REAL", []string{"0.0", "-0.0", "2", "2.5", "-1", "", "1e300", "9007199254740992"}},
 		{"m", "DECIMAL", "REAL", []string{"2", "2.00", "2.5", "-0.5", "10", ""}},
-		{"d", "DATE", "TEXT", []string{"2019-01-01", "2021-06-30", ""}},
+		{"f", "INTEGER OR REAL", "INTEGER", []string{"2", "2.5", "-1", "", "9007199254740992", "9007199254740993"}},
+		{"d", "DATE", "TEXT COLLATE flatfile_moment", []string{"2019-01-01", "2021-06-30", ""}},
+		{"s", "DATETIME", "TEXT COLLATE flatfile_moment", []string{"2021-06-30 00:00", "2021-06-30T02:00+02:00", "2021-06-30 10:00:00.5", "2019-01-01 23:59:59", ""}},
 	}
 	constants = []string{
 		"NULL", "0", "2", "2.0", "2.5", "10", "-1", "9007199254740993", "9007199254740992.0", "9223372036854775807", "1e300", "2020",
-		"'a'", "'A'", "'a '", "'2'", "' 2'", "'10'", "'2.5'", "''", "'!'", "'2020'", "'2021-06-30'", "x'61'", "'a' || char(0) || 'z'",
+		"'a'", "'A'", "'a '", "'2'", "' 2'", "'10'", "'2.5'", "''", "'!'", "'2020'", "'2021-06-30'", "'2021-06-30T00:00Z'", "x'61'", "'a' || char(0) || 'z'",
 		"CAST(2 AS TEXT)", "CAST('10' AS INTEGER)", "CAST('2' AS REAL)", "'a' COLLATE NOCASE", "'A ' COLLATE RTRIM", "'a' COLLATE BINARY",
 		"@text", "@number", "(SELECT n FROM o WHERE n = '!')", "(SELECT n FROM o WHERE n = 10)", "(SELECT x FROM o WHERE x IS 2)",
 	}
@@ -37,7 +40,7 @@ var (
 
 // twins makes the flatfile table t and an ordinary copy of it, and the ordinary
 // table o, whose columns hold values of other types than they are declared with.
-func twins(t *testing.T, rows int, setup ...string) *sql.DB {
+func twins(t *testing.T, rows int, memory string, setup ...string) *sql.DB {
 	t.Helper()
 	r := rand.New(rand.NewPCG(1, 1))
 	var file strings.Builder
@@ -53,7 +56,7 @@ func twins(t *testing.T, rows int, setup ...string) *sql.DB {
 		flat, stored = flat+", "+c.name+" "+c.flat, stored+", "+c.name+" "+c.stored
 	}
 	return open(t, append(setup,
-		create("t", write(t, "t.csv", file.String()), "delimiter = ',', header = no, "+flat),
+		create("t", write(t, "t.csv", file.String()), "delimiter = ',', header = no, max_memory = '"+memory+"', "+flat),
 		"CREATE TABLE copy("+stored+", _error TEXT, _error_kind TEXT, _error_column TEXT, _line INTEGER)",
 		"INSERT INTO copy SELECT *, _error, _error_kind, _error_column, _line FROM t",
 		"CREATE TABLE o(k TEXT, c TEXT COLLATE NOCASE, n INTEGER, r REAL, x)",
@@ -84,9 +87,11 @@ func condition(r *rand.Rand) string {
 	case 6:
 		return left + " BETWEEN " + constant() + " AND " + constant()
 	case 7:
-		return "a." + column(r) + pick(r, " LIKE 'a%'", " GLOB '2*'", " LIKE '1_'")
+		return "a." + column(r) + pick(r, " LIKE 'a%'", " GLOB '2*'", " LIKE '1_'", " LIKE '%A'", " LIKE '2%0%'")
 	case 8:
 		return "(a." + column(r) + ", a." + column(r) + ") " + pick(r, "= (2, 2)", "> ('a', 1)", "<= (2, 2)", "IN (SELECT k, n FROM o)", "IN (VALUES ('a', 2), (2, 'a'))")
+	case 10:
+		return "(a." + column(r) + ", a.rowid) " + pick(r, "> (2, 250)", "<= ('a', 40)", "> ('a', 250)")
 	case 9:
 		return constant() + " " + operator(r) + " " + left
 	}
@@ -105,9 +110,23 @@ func randomQuery(r *rand.Rand) string {
 	key := func() string { return pick(r, column(r), column(r), column(r), "_line", "rowid", "_error_kind") }
 	other := func() string { return "o." + pick(r, "k", "c", "n", "r", "x", "n + 0", "k || ''") }
 	first, second := "a."+key(), "a."+column(r)
-	switch r.IntN(11) {
+	switch r.IntN(17) {
 	case 0:
 		return "SELECT a.id, a.rowid FROM $ a" + where + pick(r, "", " LIMIT 7", " LIMIT 5 OFFSET 9", " ORDER BY "+first+", id LIMIT 9")
+	case 11:
+		return "SELECT a.id, a._line FROM $ a" + where + " ORDER BY " + second + pick(r, "", " DESC", ", "+first+" DESC") + pick(r, "", " LIMIT 9", " LIMIT 9 OFFSET 2500")
+	case 12:
+		return "SELECT count(*) FROM (SELECT DISTINCT " + second + " FROM " + pick(r, "o", "(SELECT 2 n) o") + pick(r, " RIGHT", " FULL", " LEFT") + " JOIN $ a ON o.n = a.n + 0" +
+			pick(r, " WHERE o.n IS NULL", " WHERE o.n IS NOT NULL") + ")"
+	case 13:
+		return "SELECT count(*), sum(a.id * b.id) FROM $ b " + pick(r, "", "LEFT", "RIGHT") + " JOIN $ a ON " + second + " IN (b." + column(r) + ", b." + column(r) + ")" +
+			" AND b.id < 40" + where
+	case 14:
+		return "SELECT (SELECT group_concat(a.id) FROM $ a" + where + " AND " + second + " IN (" + other() + ", " + other() + ", 2)) FROM o"
+	case 15:
+		return "SELECT (SELECT sum((SELECT count(*) + total(b.id) FROM $ a JOIN $ b ON b.id = a.n WHERE " + second + " = x." + column(r) + ")) FROM $ x WHERE x.id = o.n) FROM o"
+	case 16:
+		return "SELECT sum(id * rank) FROM (SELECT a.id, row_number() OVER (PARTITION BY " + second + " ORDER BY " + first + pick(r, "", " DESC") + ") rank FROM $ a" + where + ")"
 	case 1, 2:
 		keys := pick(r, first, first+", "+second, second+" COLLATE NOCASE")
 		return "SELECT " + keys + ", count(*), total(a.m), group_concat(a.id || '/' || a._line), a.k FROM $ a" + where + " GROUP BY " + keys +
@@ -132,27 +151,47 @@ func randomQuery(r *rand.Rand) string {
 	return "SELECT count(*), sum(a.id) FROM $ a" + where
 }
 
+// SQLite's documented interface does not tell a part of a row value's IN from an
+// equality, nor DISTINCT beside a rowid from GROUP BY.
+var (
+	// These queries get the right rows, in an order that SQL allows.
+	leavesFileOrder = regexp.MustCompile(`\) IN \(|DISTINCT.*rowid| OR .* BY `)
+	// For these, SQLite compares a TEXT column with the numbers as text, in any virtual table that takes equalities.
+	textInNumbers = regexp.MustCompile(`a\.[kcp]\) IN \(SELECT`)
+)
+
 var queries = flag.Int("queries", 1200, "how many generated queries the property test runs in each setting")
 
 func TestQueriesAgreeWithAnOrdinaryTable(t *testing.T) {
 	for seed, setting := range []struct {
-		name         string
-		rows, budget int
-		share        int
-		setup        []string
+		name        string
+		rows, share int
+		memory      string
+		documented  bool
+		setup       []string
 	}{
-		{"small", 300, plan.Budget, 1, nil},
-		{"spilled", 6000, 1, 12, nil},
-		{"UTF-16", 300, plan.Budget, 4, []string{"PRAGMA encoding = 'UTF-16le'"}},
+		{name: "small", rows: 300, share: 1, memory: "1GB"},
+		{name: "large", rows: 3000, share: 16, memory: "1GB"},
+		{name: "spilled", rows: 3000, share: 16, memory: "1"},
+		{name: "documented interface", rows: 300, share: 2, memory: "1GB", documented: true},
+		{name: "UTF-16", rows: 300, share: 4, memory: "1GB", setup: []string{"PRAGMA encoding = 'UTF-16le'"}},
 	} {
 		t.Run(setting.name, func(t *testing.T) {
-			defer func(usual int) { plan.Budget = usual }(plan.Budget)
-			plan.Budget = setting.budget
+			if setting.documented {
+				withoutPrivateStructs(t)
+			}
 			// An automatic index would change the order of the copy's rows.
-			db, r := twins(t, setting.rows, append(setting.setup, "PRAGMA automatic_index = off")...), rand.New(rand.NewPCG(uint64(seed), 2))
+			db := twins(t, setting.rows, setting.memory, append(setting.setup, "PRAGMA automatic_index = off")...)
+			r := rand.New(rand.NewPCG(uint64(seed), 2))
 			arguments := []sql.NamedArg{sql.Named("text", "2"), sql.Named("number", 10), sql.Named("null", nil)}
 			for range *queries / setting.share {
 				q := randomQuery(r)
+				if setting.documented && textInNumbers.MatchString(q) {
+					continue
+				}
+				if setting.documented && leavesFileOrder.MatchString(q) {
+					q = "SELECT count(*) FROM (" + q + ")"
+				}
 				want, err := query(t, db, strings.ReplaceAll(q, "$", "copy"), arguments...)
 				if err != nil {
 					t.Fatal(q, err)
@@ -165,7 +204,28 @@ func TestQueriesAgreeWithAnOrdinaryTable(t *testing.T) {
 	}
 }
 
+// withoutPrivateStructs keeps SQLite to its documented interface until the test ends.
+func withoutPrivateStructs(t *testing.T) {
+	t.Helper()
+	modernc.PrivateStructs = false
+	t.Cleanup(func() { modernc.PrivateStructs = true })
+}
+
+func TestPrivateStructsAreThoseOfThisSQLite(t *testing.T) {
+	if !modernc.PrivateStructs {
+		t.Errorf("private.go has not been tested with SQLite %s", modernc.Version)
+	}
+}
+
 func TestPlans(t *testing.T) {
+	t.Run("with hints", testPlans)
+	t.Run("without hints", func(t *testing.T) {
+		withoutPrivateStructs(t)
+		testPlans(t)
+	})
+}
+
+func testPlans(t *testing.T) {
 	db := open(t, create("big", write(t, "big.csv", numbered(50_000)), numberedColumns), create("small", write(t, "small.csv", numbered(2000)), numberedColumns))
 	exec(t, db, "CREATE TABLE u(x)")
 	looksUp := func(plan string) bool { return strings.Contains(plan, `"Terms"`) }
@@ -178,11 +238,15 @@ func TestPlans(t *testing.T) {
 		"SELECT * FROM small a, small b, big WHERE big.id = a.id AND big.qty = b.id": func(plan string) bool {
 			return strings.Count(plan, `"Terms"`) == 2 && strings.Index(plan, "big") < strings.Index(plan, "SCAN a")
 		},
-		"SELECT count(DISTINCT name) FROM big WHERE _error IS NULL": func(plan string) bool {
-			return strings.Contains(plan, `"GroupBy"`) && strings.Contains(plan, `"Distinct"`)
+		"SELECT DISTINCT name FROM big WHERE _error IS NULL": func(plan string) bool {
+			return strings.Contains(plan, `"Distinct"`)
 		},
-		"SELECT max(name) FROM big":               func(plan string) bool { return !strings.Contains(plan, "GroupBy") },
-		"SELECT * FROM big ORDER BY name LIMIT 5": func(plan string) bool { return !strings.Contains(plan, "GroupBy") },
+		"SELECT max(name) FROM big":                                 func(plan string) bool { return strings.Contains(plan, "TopFirst") },
+		"SELECT * FROM small a JOIN big b ON b.id IN (a.id, a.qty)": looksUp,
+		"SELECT (SELECT count(*) FROM big b JOIN big c ON c.id = b.qty WHERE b.id = a.id) FROM small a": func(plan string) bool {
+			return strings.Count(plan, `"Terms"`) == 2 && strings.Index(plan, "SCAN b") < strings.Index(plan, "SCAN c")
+		},
+		"SELECT * FROM big ORDER BY name LIMIT 5": func(plan string) bool { return strings.Contains(plan, "TopFirst") },
 		"SELECT * FROM small JOIN big USING (id)": func(plan string) bool { return strings.Index(plan, "big") < strings.Index(plan, "small") },
 		"SELECT * FROM big JOIN small USING (id)": func(plan string) bool { return strings.Index(plan, "big") < strings.Index(plan, "small") },
 	} {

@@ -10,9 +10,6 @@
 //
 // Call [Register] or [RegisterFS], and then open a database with the driver
 // "sqlite" of modernc.org/sqlite, which this package imports.
-//
-// [Session] and what goes with it serve the flatsift command, and may change in
-// any release.
 package vtab
 
 import (
@@ -24,13 +21,13 @@ import (
 
 	_ "modernc.org/sqlite" // the driver
 
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/internal/host"
+	"github.com/flatsift/flatsift/vtab/internal/host/modernc"
 	"github.com/flatsift/flatsift/vtab/internal/source"
+	"github.com/flatsift/flatsift/vtab/internal/table"
 )
 
-const moduleName = "flatfile"
-
-var register = sync.OnceValue(func() error { return registerAs(moduleName, nil) })
+var register = sync.OnceValue(func() error { return registerAs(table.ModuleName, nil) })
 
 // Register gives each connection that is opened later the module "flatfile",
 // which can read any file that the process can. Calling it again does nothing.
@@ -46,10 +43,32 @@ func RegisterFS(name string, files fs.FS) error {
 	return registerAs(name, files)
 }
 
+// modules holds the files of each registered module, or nil for the operating system's.
+var modules = struct {
+	sync.Mutex
+	files map[string]fs.FS
+}{files: map[string]fs.FS{}}
+
 func registerAs(name string, files fs.FS) error {
-	err := bridge.Register(strings.ToLower(name), func() bridge.Module { return &module{files: &source.Files{FS: files}} })
-	if err != nil {
+	modules.Lock()
+	defer modules.Unlock()
+	if _, taken := modules.files[strings.ToLower(name)]; taken {
+		return fmt.Errorf("vtab: cannot register %q: a module of that name is registered", name)
+	}
+	if err := modernc.InstallEverywhere(newExtension); err != nil {
 		return fmt.Errorf("vtab: cannot register %q: %w", name, err)
 	}
+	modules.files[strings.ToLower(name)] = files
 	return nil
+}
+
+// newExtension returns the registered modules for one new connection.
+func newExtension() host.Extension {
+	modules.Lock()
+	defer modules.Unlock()
+	sources := map[string]*source.Files{}
+	for name, files := range modules.files {
+		sources[name] = &source.Files{FS: files}
+	}
+	return new(table.Connection).Extension(sources)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/flatsift/flatsift/vtab"
 )
@@ -160,4 +161,24 @@ func TestRegisterFSReadsNothingOutside(t *testing.T) {
 		}
 	}
 	expectError(t, db, "SELECT * FROM t('x') WHERE _file = '"+secret+"'", "not one of this table's files")
+}
+
+func TestDatesCompareAsMoments(t *testing.T) {
+	db := open(t, "CREATE VIRTUAL TABLE t USING flatfile(data = '1,2024-01-31T09:00:00\n2,2024-01-31 00:00\n3,2024-02-01 01:00+02:00', n INT, at DATETIME)")
+	expect(t, db, "SELECT n FROM t WHERE at = '2024-01-31T09:00'", "1")
+	expect(t, db, "SELECT n FROM t WHERE at <= '2024-01-31' OR n = 9", "2")
+	expect(t, db, "SELECT n FROM t WHERE at IN ('2024-01-31T23:00:00Z', '2024-01-31')", "2 3")
+	expect(t, db, "SELECT sum(at >= '2024' AND at < '2024-02') FROM t", "3")
+	bound := sql.Named("at", time.Date(2024, 1, 31, 10, 0, 0, 0, time.FixedZone("CET", 3600)))
+	if got, err := query(t, db, "SELECT n FROM t WHERE at = @at", bound); got != "1" || err != nil {
+		t.Errorf("a bound time finds %q, %v", got, err)
+	}
+}
+
+func TestABooleanIsNeverComparedWithAWord(t *testing.T) {
+	db := open(t, "CREATE VIRTUAL TABLE t USING flatfile(data = '1,true\n2,false', n INT, paid BOOLEAN)")
+	for _, condition := range []string{"paid = 'true'", "'Y' != paid", "paid IN ('true', 'false')", "paid = 'true' OR n = 9", "paid LIKE 'true'", "paid = lower('TRUE')"} {
+		expectError(t, db, "SELECT n FROM t WHERE "+condition, `"paid" is a BOOLEAN`, "without quotes")
+	}
+	expect(t, db, "SELECT n FROM t WHERE paid = true AND paid = '1'", "1")
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flatsift/flatsift/vtab"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 var (
@@ -86,7 +86,7 @@ func TestTheReadmeRunsTheMainJob(t *testing.T) {
 
 func TestEveryOptionIsInTheReference(t *testing.T) {
 	page := readPage(t, "../../docs/table.md")
-	for _, option := range vtab.Options() {
+	for _, option := range session.Options() {
 		if !strings.Contains(page, "\n| `"+option.Name+"` |") {
 			t.Errorf("%s is not described", option.Name)
 		}

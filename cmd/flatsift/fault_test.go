@@ -13,7 +13,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
 	"time"
+
+	_ "modernc.org/sqlite" // the stock driver, to look at what a load left
 )
 
 // workplace is a folder with a database that has one row, and a big file to load into it.

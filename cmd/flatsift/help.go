@@ -3,7 +3,7 @@ package main
 import (
 	"runtime/debug"
 
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 var introductions = map[string]string{
@@ -68,5 +68,5 @@ func version() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		version = info.Main.Version
 	}
-	return "flatsift " + version + ", SQLite " + bridge.Version
+	return "flatsift " + version + ", SQLite " + session.Version
 }

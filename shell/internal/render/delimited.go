@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // delimited is csv, tsv and raw.
@@ -54,14 +54,14 @@ func (d *delimited) begin(out []byte) []byte {
 	return out
 }
 
-func (d *delimited) rows(out []byte, b *bridge.Block) []byte {
+func (d *delimited) rows(out []byte, b *session.Block) []byte {
 	for _, row := range b.Rows {
 		for i := range b.Columns {
 			switch kind, bits := b.Columns[i].Kinds[row], b.Columns[i].Bits[row]; {
-			case kind == bridge.Null:
+			case kind == session.Null:
 				out = append(out, d.null...)
-			case kind < bridge.Text:
-				out = appendNumber(out, bridge.Value{Kind: kind, Bits: bits})
+			case kind < session.Text:
+				out = appendNumber(out, session.Value{Kind: kind, Bits: bits})
 			case d.quoting:
 				out = d.appendField(out, b.Bytes(bits))
 			default:

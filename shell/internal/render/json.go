@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // objects is json and jsonl.
@@ -25,7 +25,7 @@ func newObjects(columns []string, array bool) *objects {
 			name = fmt.Sprint(column, "_", n)
 		}
 		taken[name] = true
-		o.keys = append(o.keys, append(bridge.AppendJSON([]byte{"{,"[min(i, 1)]}, []byte(name)), ':'))
+		o.keys = append(o.keys, append(session.AppendJSON([]byte{"{,"[min(i, 1)]}, []byte(name)), ':'))
 	}
 	return o
 }
@@ -37,7 +37,7 @@ func (o *objects) begin(out []byte) []byte {
 	return out
 }
 
-func (o *objects) rows(out []byte, b *bridge.Block) []byte {
+func (o *objects) rows(out []byte, b *session.Block) []byte {
 	for _, row := range b.Rows {
 		if o.count++; o.array && o.count > 1 {
 			out = append(out, ",\n"...)
@@ -45,11 +45,11 @@ func (o *objects) rows(out []byte, b *bridge.Block) []byte {
 		for i, key := range o.keys {
 			out = append(out, key...)
 			switch v := b.Get(i, row); v.Kind {
-			case bridge.Null:
+			case session.Null:
 				out = append(out, "null"...)
-			case bridge.Text:
-				out = bridge.AppendJSON(out, v.Bytes())
-			case bridge.Blob:
+			case session.Text:
+				out = session.AppendJSON(out, v.Bytes())
+			case session.Blob:
 				out = append(hex.AppendEncode(append(out, '"'), v.Bytes()), '"')
 			default:
 				out = appendNumber(out, v)

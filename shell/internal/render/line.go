@@ -3,7 +3,7 @@ package render
 import (
 	"github.com/mattn/go-runewidth"
 
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // lines gives each value a line, after its column's name.
@@ -26,7 +26,7 @@ func newLines(columns []string, null string) *lines {
 
 func (l *lines) begin(out []byte) []byte { return out }
 
-func (l *lines) rows(out []byte, b *bridge.Block) []byte {
+func (l *lines) rows(out []byte, b *session.Block) []byte {
 	for _, row := range b.Rows {
 		if l.started {
 			out = append(out, '\n')

@@ -3,7 +3,7 @@ package render
 import (
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // markdown always has a header, since a table cannot do without one.
@@ -15,12 +15,12 @@ type markdown struct {
 
 func (m *markdown) begin(out []byte) []byte {
 	for _, name := range m.columns {
-		out = m.appendCell(out, bridge.String(name))
+		out = m.appendCell(out, session.String(name))
 	}
 	return append(append(append(out, "|\n"...), strings.Repeat("| --- ", len(m.columns))...), "|\n"...)
 }
 
-func (m *markdown) rows(out []byte, b *bridge.Block) []byte {
+func (m *markdown) rows(out []byte, b *session.Block) []byte {
 	for _, row := range b.Rows {
 		for i := range m.columns {
 			out = m.appendCell(out, b.Get(i, row))
@@ -32,7 +32,7 @@ func (m *markdown) rows(out []byte, b *bridge.Block) []byte {
 
 func (m *markdown) end(out []byte) []byte { return out }
 
-func (m *markdown) appendCell(out []byte, v bridge.Value) []byte {
+func (m *markdown) appendCell(out []byte, v session.Value) []byte {
 	m.shown = appendShown(m.shown[:0], v, m.null)
 	out = append(out, "| "...)
 	for i, c := range m.shown {

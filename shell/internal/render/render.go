@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // Format is the name of an output format.
@@ -50,7 +50,7 @@ type Options struct {
 // encoder appends the parts of a result in one format.
 type encoder interface {
 	begin(out []byte) []byte
-	rows(out []byte, b *bridge.Block) []byte
+	rows(out []byte, b *session.Block) []byte
 	end(out []byte) []byte
 }
 
@@ -87,7 +87,7 @@ func (o Options) null(usual string) string {
 }
 
 // Write writes some rows, if the format can before it has seen the rest.
-func (w *Writer) Write(b *bridge.Block) error { return w.send(w.encoder.rows(w.buffer, b)) }
+func (w *Writer) Write(b *session.Block) error { return w.send(w.encoder.rows(w.buffer, b)) }
 
 // Close ends a result that is complete.
 func (w *Writer) Close() error { return w.send(w.encoder.end(w.buffer)) }

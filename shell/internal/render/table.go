@@ -8,7 +8,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 const (
@@ -43,28 +43,28 @@ type tableCell struct {
 func newTable(columns []string, o Options) *table {
 	t := &table{Options: o, header: make([]tableCell, len(columns)), line: make([]tableCell, len(columns))}
 	for i, name := range columns {
-		t.fill(&t.header[i], bridge.String(name))
+		t.fill(&t.header[i], session.String(name))
 		t.header[i].style = Bold
 	}
 	return t
 }
 
-func (t *table) fill(c *tableCell, v bridge.Value) {
-	if t.Width > 0 && v.Kind >= bridge.Text { // more than this cannot be shown
+func (t *table) fill(c *tableCell, v session.Value) {
+	if t.Width > 0 && v.Kind >= session.Text { // more than this cannot be shown
 		v.Bits = min(v.Bits, uint64(4*utf8.UTFMax*t.Width))
 	}
 	*c = tableCell{text: appendShown(c.text[:0], v, t.null("NULL")), number: v.IsNumber()}
 	if c.width = len(c.text); slices.ContainsFunc(c.text, func(b byte) bool { return b >= utf8.RuneSelf }) {
 		c.width = runewidth.StringWidth(string(c.text))
 	}
-	if v.Kind == bridge.Null {
+	if v.Kind == session.Null {
 		c.style = Dim
 	}
 }
 
 func (t *table) begin(out []byte) []byte { return out }
 
-func (t *table) rows(out []byte, b *bridge.Block) []byte {
+func (t *table) rows(out []byte, b *session.Block) []byte {
 	for _, row := range b.Rows {
 		if t.count++; t.elides() && t.count > int64(t.MaxRows) {
 			continue

@@ -11,13 +11,13 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // appendNumber appends an Integer, or a Real in the fewest digits that read back
 // as it. A Real always has a point or an exponent.
-func appendNumber(out []byte, v bridge.Value) []byte {
-	if v.Kind == bridge.Integer {
+func appendNumber(out []byte, v session.Value) []byte {
+	if v.Kind == session.Integer {
 		return strconv.AppendInt(out, v.Int(), 10)
 	}
 	f := v.Real()
@@ -47,13 +47,13 @@ func appendNumber(out []byte, v bridge.Value) []byte {
 }
 
 // appendShown appends a value for a person to read.
-func appendShown(out []byte, v bridge.Value, null string) []byte {
+func appendShown(out []byte, v session.Value, null string) []byte {
 	switch v.Kind {
-	case bridge.Null:
+	case session.Null:
 		return AppendVisible(out, []byte(null), "")
-	case bridge.Text:
+	case session.Text:
 		return AppendVisible(out, v.Bytes(), "")
-	case bridge.Blob:
+	case session.Blob:
 		return append(hex.AppendEncode(append(out, "x'"...), v.Bytes()), '\'')
 	default:
 		return appendNumber(out, v)

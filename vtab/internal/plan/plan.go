@@ -1,5 +1,5 @@
-// Package plan decides what part of a query the scan's workers take over, and
-// does it: filters, grouping, and look-ups for joins.
+// Package plan decides what part of a query a cursor takes over from SQLite:
+// filters, sorting, and look-ups for joins. It does no work; package exec does.
 //
 // A comparison that is pushed down only drops rows that cannot match. SQLite
 // still tests those that are left, so where affinity or collation leaves a doubt
@@ -10,7 +10,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/flatsift/flatsift/vtab/bridge"
+	"github.com/flatsift/flatsift/vtab/internal/host"
 	"github.com/flatsift/flatsift/vtab/internal/scan"
 )
 
@@ -18,7 +18,7 @@ import (
 type Plan struct {
 	Keep    scan.Verdicts
 	Columns []int `json:",omitempty"` // that the query reads
-	// Wide is set if the query also reads some of the columns from Lumped on.
+	// Wide is set if the query also reads some of the columns from FirstUntracked on.
 	Wide bool `json:",omitempty"`
 	// Explains is set if the query mentions one of the _error columns.
 	Explains bool `json:",omitempty"`
@@ -27,12 +27,20 @@ type Plan struct {
 	// from, counted from 1, or 0.
 	Input, File int    `json:",omitempty"`
 	Terms       []Term `json:",omitempty"`
-	GroupBy     []Key  `json:",omitempty"`
-	Distinct    bool   `json:",omitempty"`
+	// Booleans are the arguments that a BOOLEAN column is compared with, and that
+	// could turn out to be text.
+	Booleans []Term `json:",omitempty"`
+
+	OrderBy []Key `json:",omitempty"`
+	// TopFirst is set if SQLite may want only the first rows of the order, as it
+	// does for LIMIT and max(). Those are then found before the rest is sorted.
+	TopFirst bool `json:",omitempty"`
+	// Distinct is set if repeated rows may be left out, for as long as no rowid is read.
+	Distinct bool `json:",omitempty"`
 }
 
-// Lumped is the first column whose use SQLite does not tell from that of later ones.
-const Lumped = 63
+// FirstUntracked is the first column whose use SQLite does not tell from that of later ones.
+const FirstUntracked = 63
 
 // Key is a column and how its values compare.
 type Key struct {
@@ -44,11 +52,11 @@ type Key struct {
 // Term is a comparison of a column with an argument.
 type Term struct {
 	Key
-	Op       bridge.Op
+	Op       host.Op
 	Argument int  // from 1
 	List     bool `json:",omitempty"` // IN
 	// Literal is set if the argument is the same on each call. It holds the value,
-	// so that a store filtered by it is never used for a plan with another.
+	// so that rows that were filtered by it are never used for a plan with another.
 	Literal string `json:",omitempty"`
 }
 
@@ -58,9 +66,15 @@ func Parse(text []byte) (*Plan, error) {
 	return p, json.Unmarshal(text, p)
 }
 
-// Lookup returns the equalities whose argument can differ from call to call.
+// Lookup returns the terms by which a cursor that is started again and again can
+// find its rows: the equalities whose argument can differ from call to call, and
+// the first IN.
 func (p *Plan) Lookup() []Term {
-	return slices.DeleteFunc(slices.Clone(p.Terms), func(t Term) bool {
-		return t.Literal != "" || t.List || t.Op != bridge.Equal && t.Op != bridge.Is
+	terms := slices.DeleteFunc(slices.Clone(p.Terms), func(t Term) bool {
+		return t.Literal != "" || t.List || t.Op != host.Equal && t.Op != host.Is
 	})
+	if i := slices.IndexFunc(p.Terms, func(t Term) bool { return t.List }); i >= 0 {
+		terms = append(terms, p.Terms[i])
+	}
+	return terms
 }

@@ -17,7 +17,7 @@ type Batch struct {
 	Tally     record.Tally // of its lines, kept or not
 	Bad       []uint32     // its bad rows, kept or not
 	FirstLine int64        // the number of its first line
-	Packed    []byte       // for the request's Refiner to fill
+	Packed    []byte       // for the request's Stage to fill
 
 	chunk
 	start, end int   // the part of the chunk that it covers
@@ -56,13 +56,14 @@ const (
 
 func (v Verdicts) keeps(s state) bool { return v>>(s&isBad)&1 != 0 }
 
-// Refiner works on a batch in the goroutine that made it.
-type Refiner interface {
+// Stage is a caller's work on each batch, done in the goroutine that made the
+// batch. Either function may be nil.
+type Stage struct {
 	// Filter may drop Rows, by the declared columns that were asked for.
-	Filter(b *Batch)
+	Filter func(b *Batch)
 	// Finish sees the batch when all its columns are built, though _line still
 	// counts from the batch's first line, as 0.
-	Finish(b *Batch)
+	Finish func(b *Batch)
 }
 
 // Request says what a scan is to give.
@@ -70,7 +71,7 @@ type Request struct {
 	Keep    Verdicts
 	Columns []int // to build, by their place in the table, hidden columns first
 
-	NewRefiner func() Refiner        // called for each worker; may be nil
+	NewStage   func() Stage          // called for each worker; may be nil
 	NewChecker func() record.Checker // likewise; nil if the table has no CHECK
 	// Interrupted is polled from any goroutine.
 	Interrupted func() bool

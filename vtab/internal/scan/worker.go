@@ -19,7 +19,7 @@ func (r *Request) maxRows(layout *record.Layout) int {
 // worker turns chunks into batches. It belongs to one goroutine.
 type worker struct {
 	request *Request
-	refiner Refiner
+	stage   Stage
 	reader  record.Reader
 	fast    fastPath
 
@@ -34,8 +34,8 @@ type worker struct {
 
 func newWorker(request *Request) *worker {
 	w := &worker{request: request}
-	if request.NewRefiner != nil {
-		w.refiner = request.NewRefiner()
+	if request.NewStage != nil {
+		w.stage = request.NewStage()
 	}
 	return w
 }
@@ -68,12 +68,12 @@ func (w *worker) process(b *Batch, start int, columns []int) {
 	w.reserve()
 	w.checkColumns()
 	w.choose()
-	if w.refiner != nil {
-		w.refiner.Filter(b)
+	if w.stage.Filter != nil {
+		w.stage.Filter(b)
 	}
 	w.complete()
-	if w.refiner != nil {
-		w.refiner.Finish(b)
+	if w.stage.Finish != nil {
+		w.stage.Finish(b)
 	}
 }
 

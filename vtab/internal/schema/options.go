@@ -33,6 +33,8 @@ const (
 )
 
 const (
+	defaultMaxMemory = 256 << 20
+	greatestMemory   = 2<<30 - 1 // keeps offsets in 32 bits
 	defaultMaxRecord = 16 << 20
 	greatestRecord   = 256 << 20 // keeps offsets in 32 bits, and _raw within SQLite's limit
 	greatestCount    = 1 << 30
@@ -69,6 +71,7 @@ type Options struct {
 	Repairs   Repairs
 	MaxErrors ErrorLimit
 	MaxRecord int
+	MaxMemory int
 }
 
 // Option describes one option.
@@ -145,11 +148,13 @@ var Table = []Option{
 		set: func(o *Options, s string) (err error) { o.MaxErrors, err = ParseErrorLimit(s); return err }},
 	{Name: "max_record", Value: "SIZE", Help: "fail on a longer record (default 16MiB)",
 		set: setMaxRecord},
+	{Name: "max_memory", Value: "SIZE", Help: "what a sort, a grouping or a join keeps in memory (default 256MiB)",
+		set: setMaxMemory},
 }
 
 // fill sets o to the defaults, and then to the settings.
 func (o *Options) fill(settings Settings) error {
-	*o = Options{Quote: `"`, Trim: true, Infer: true, MaxRecord: defaultMaxRecord}
+	*o = Options{Quote: `"`, Trim: true, Infer: true, MaxRecord: defaultMaxRecord, MaxMemory: defaultMaxMemory}
 	for _, option := range Table {
 		for _, text := range settings[option.Name] {
 			if err := option.set(o, text); err != nil {
@@ -260,5 +265,14 @@ func setMaxRecord(o *Options, s string) error {
 		return errors.New("expected a size such as 1000 or '32MiB', up to 256 MiB")
 	}
 	o.MaxRecord = int(size)
+	return nil
+}
+
+func setMaxMemory(o *Options, s string) error {
+	size, err := humanize.ParseBytes(s)
+	if err != nil || size < 1 || size > greatestMemory {
+		return errors.New("expected a size such as '64MiB', under 2 GiB")
+	}
+	o.MaxMemory = int(size)
 	return nil
 }

@@ -1,0 +1,86 @@
+package table
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+
+	"github.com/flatsift/flatsift/vtab/internal/record"
+	"github.com/flatsift/flatsift/vtab/internal/sniff"
+	"github.com/flatsift/flatsift/vtab/internal/split"
+)
+
+// Refit is another declaration of a column, which takes some texts that it now rejects.
+type Refit = sniff.Refit
+
+// Misfits gathers the texts that a table's columns reject. The table must still exist.
+type Misfits struct {
+	about *Description
+	texts map[int][][]byte // by column; each is distinct
+}
+
+// Misfits returns an empty collection for the table.
+func (d *Description) Misfits() *Misfits { return &Misfits{about: d, texts: map[int][][]byte{}} }
+
+// Add takes the bad values of a row, given its _file and _raw.
+func (m *Misfits) Add(file string, raw []byte) {
+	const mostTexts, longestText = 200, 100
+	row := m.about.judge(file, raw)
+	if row == nil {
+		return
+	}
+	var arena []byte
+	for _, p := range row.Problems {
+		if p.Kind != record.BadValue {
+			continue
+		}
+		text, _ := row.Dialect.Text(raw[p.At.Start:p.At.End], &arena)
+		text = split.TrimSpaces(text)
+		kept := m.texts[p.Column]
+		known := slices.ContainsFunc(kept, func(other []byte) bool { return bytes.Equal(other, text) })
+		if !known && len(kept) < mostTexts && 0 < len(text) && len(text) <= longestText {
+			m.texts[p.Column] = append(kept, bytes.Clone(text))
+		}
+	}
+}
+
+// Refits returns, column by column, the declarations that take some of the texts.
+func (m *Misfits) Refits() (refits []Refit) {
+	t := m.about.table
+	columns := t.sampledSchema().Columns
+	for _, column := range slices.Sorted(maps.Keys(m.texts)) {
+		inferred := false
+		if t.sample != nil {
+			_, inferred = t.sample.missing[column]
+		}
+		refits = append(refits, sniff.Refits(columns[column], &m.about.layout.Form, m.texts[column], inferred)...)
+	}
+	return refits
+}
+
+// Fault returns which bytes of a bad row's _raw its first problem is about.
+// The table must still exist.
+func (d *Description) Fault(file string, raw []byte) (start, end int) {
+	row := d.judge(file, raw)
+	switch {
+	case row == nil:
+		return 0, 0
+	case len(row.Problems) > 0:
+		return row.Problems[0].At.Start, row.Problems[0].At.End
+	}
+	return 0, len(raw)
+}
+
+// judge reads a row's _raw again. It returns nil if its file cannot be read.
+func (d *Description) judge(file string, raw []byte) *record.Row {
+	layout, err := d.table.layoutOf(file)
+	if err != nil {
+		return nil
+	}
+	reader := record.Reader{Layout: layout, Text: record.Text{Data: raw, Final: true}}
+	if len(layout.Schema.Checks) > 0 {
+		reader.Checker = d.table.checks.get(layout.Schema)
+		defer reader.Checker.Close()
+	}
+	return reader.Judge(0, len(raw))
+}
