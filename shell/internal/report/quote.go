@@ -1,0 +1,33 @@
+package report
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/flatsift/flatsift/vtab/session"
+)
+
+var (
+	identifier = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
+	shellWord  = regexp.MustCompile(`^[A-Za-z0-9][\w./-]*$`) // needs no quotes in a POSIX shell
+)
+
+// PlainName returns a name as a person would write it in SQL: in quotes only if it needs them.
+func PlainName(name string) string {
+	if identifier.MatchString(name) && !session.IsKeyword(name) {
+		return name
+	}
+	return session.Name(name)
+}
+
+// Flag writes an option as flags that can be pasted into a POSIX shell, one for each value.
+func Flag(option string, values ...string) string {
+	var words []string
+	for _, value := range values {
+		if !shellWord.MatchString(value) {
+			value = "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
+		}
+		words = append(words, "--"+strings.ReplaceAll(option, "_", "-"), value)
+	}
+	return strings.Join(words, " ")
+}
