@@ -57,7 +57,7 @@ func (l *loader) survey(definitions []session.Definition) (*survey, error) {
 func (s *survey) add(about *session.Description) {
 	shown := session.Definition{}
 	for _, option := range conventions {
-		value := about.Spelled.Get(option)
+		value := about.Detected.Get(option)
 		if value == "" {
 			continue
 		}
@@ -86,7 +86,7 @@ func (s *survey) share(option string, definitions []session.Definition) {
 func (s *survey) refuseToGuess(d session.Definition, about *session.Description) error {
 	for _, option := range about.Decisive {
 		found := s.found[option]
-		if len(found) > 1 && d.Get(option) == "" && about.Spelled.Get(option) == "" {
+		if len(found) > 1 && d.Get(option) == "" && about.Detected.Get(option) == "" {
 			return fmt.Errorf("%s could be read with %s like %s, or with %s like %s; load it by itself, with the one that is right",
 				filesLabel(about.Files), flagFor(option, found[0].value), found[0].file, flagFor(option, found[1].value), found[1].file)
 		}
@@ -108,7 +108,7 @@ func (l *loader) currencyOf(column, shown string) string {
 // settle it again. With --schema, the file's own evidence comes first.
 func (l *loader) reuse(d session.Definition, about *session.Description) (session.Definition, error) {
 	for option, values := range l.layout.settled {
-		shown := about.Spelled.Get(option)
+		shown := about.Detected.Get(option)
 		switch contrary := shown != "" && shown != values[0]; {
 		case len(d[option]) > 0 || contrary && l.layout.given:
 		case contrary && slices.Contains(about.Decisive, option):

@@ -37,7 +37,7 @@ func (y *layout) adopt(about *session.Description) {
 	for _, c := range about.Columns {
 		y.names = append(y.names, c.Name)
 	}
-	y.options = session.Definition{"leading_zeros": about.Given["leading_zeros"], "header": about.Given["header"]}
+	y.options = session.Definition{"leading_zeros": about.Shared["leading_zeros"], "header": about.Shared["header"]}
 }
 
 // trial returns the definition that shows which of the columns a file has.
@@ -75,7 +75,7 @@ func (l *loader) planReadings(definitions []session.Definition) ([]fileReading, 
 			l.layout.adopt(about)
 			l.notes = append(l.notes, about.Notes...)
 			if about.Inferred {
-				definitions[files.model] = about.Spelled // so that the rows are those that a query shows
+				definitions[files.model] = about.Detected // so that the rows are those that a query shows
 			}
 			return nil
 		})

@@ -48,10 +48,10 @@ func (l *loader) log(about *session.Description, t *session.Tally, refused int64
 	}
 	options := session.Definition{}
 	for _, option := range loggedOptions {
-		options = options.Set(option, about.Spelled[option]...)
+		options = options.Set(option, about.Detected[option]...)
 	}
-	if about.Spelled.Get("escape") != "" { // a few rejects may not show it
-		options["escape"] = about.Spelled["escape"]
+	if about.Detected.Get("escape") != "" { // a few rejects may not show it
+		options["escape"] = about.Detected["escape"]
 	}
 	if about.Header != nil { // without one, the order of fields would be assumed
 		options["header"] = []string{"yes"}

@@ -35,7 +35,7 @@ func (l *loader) prepare(about *session.Description) error {
 	if err := l.prepareRejects(); err != nil {
 		return err
 	}
-	create := "CREATE TABLE " + l.target.quoted() + "(\n  " + strings.Join(about.Stored, ",\n  ") + "\n)"
+	create := "CREATE TABLE " + l.target.quoted() + "(\n  " + strings.Join(about.StoredDefinitions, ",\n  ") + "\n)"
 	var err error
 	if l.target.exists {
 		err = l.prepareExisting(create)

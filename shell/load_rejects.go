@@ -67,7 +67,7 @@ func (f *rejectsFile) write() error {
 		_, err := out.Write(lacks)
 		if err == nil {
 			lacks, err = r.about.CopyLines(out, i == 0, func(line int64) bool {
-				return r.has(line) || i == 0 && line <= r.about.Head || i == len(sources)-1 && line >= r.footer
+				return r.has(line) || i == 0 && line <= r.about.PreambleLines || i == len(sources)-1 && line >= r.footer
 			})
 		}
 		if err != nil {

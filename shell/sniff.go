@@ -66,7 +66,7 @@ type detectedColumn struct {
 }
 
 func detectionOf(about *session.Description) detection {
-	d := about.Spelled
+	d := about.Detected
 	found := detection{
 		Delimiter: about.Delimiter, Quote: d.Get("quote"), Escape: d.Get("escape"), Header: about.Header != nil,
 		Decimal: d.Get("decimal"), DateOrder: d.Get("date_order"), Notes: about.Notes,
@@ -80,7 +80,7 @@ func detectionOf(about *session.Description) detection {
 
 // habits says in a few words how a file is read.
 func habits(about *session.Description) string {
-	d := about.Spelled
+	d := about.Detected
 	parts := []string{"fixed width"}
 	if len(d["delimiter"]) > 0 {
 		parts[0] = "delimiter '" + strings.Join(d["delimiter"], "' or '") + "'"

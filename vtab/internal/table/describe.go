@@ -16,21 +16,26 @@ import (
 // Description is all that is declared, detected or inferred about a table, as of
 // its first file.
 type Description struct {
-	Files    []string
+	Files []string
+
 	Declared Definition // what the table was created with, and nothing inferred
-	Given    Definition // reads any of the files as the table does
-	Spelled  Definition // also holds what was detected of the first
-	Columns  []Column
-	// Definitions are the columns and constraints as arguments of a flatfile
-	// table, and Stored are those of an ordinary table for its good rows.
-	Definitions, Stored []string
-	Header              []string // nil if there is none
-	Unused              []string // the header's names that no column takes
-	Notes               []string // why inferred columns that look typed stayed TEXT
-	Head, HeaderLine    int64    // lines before the first record, and where the header is among them
-	Decisive            []string // the detected options that give some values another reading
-	Inferred            bool
-	Delimiter           string
+	Shared   Definition // Declared, and what was inferred for all of the files
+	Detected Definition // Shared, and what was detected of the first file alone
+
+	Columns []Column
+	// Definitions are the columns and constraints as arguments of a flatfile table.
+	Definitions []string
+	// StoredDefinitions are those of an ordinary table for its good rows.
+	StoredDefinitions []string
+	Inferred          bool     // the columns were inferred, and not declared
+	Notes             []string // why inferred columns that look typed stayed TEXT
+
+	Header        []string // nil if there is none
+	Unused        []string // the header's names that no column takes
+	PreambleLines int64    // the lines before the first record
+	HeaderLine    int64    // where the header is among them
+	Decisive      []string // the detected options that give some values another reading
+	Delimiter     string
 
 	table  *Table
 	layout *record.Layout
@@ -57,16 +62,27 @@ func (t *Table) Describe() (*Description, error) {
 }
 
 func (t *Table) describe(file *sniff.File) (*Description, error) {
-	spelled, err := file.Layout.Schema.With(file.Settings())
+	detected, err := file.Layout.Schema.With(file.Settings())
 	if err != nil {
 		return nil, err
 	}
 	d := &Description{
-		Files: t.names, Declared: definitionOf(t.given), Given: definitionOf(t.schema), Spelled: definitionOf(spelled),
-		Definitions: t.schema.Definitions(), Stored: t.schema.StoredDefinitions(),
-		Header: file.Layout.Header, Unused: file.Layout.Unused(), Decisive: file.Decisive, Inferred: t.sample != nil,
-		Notes: Sentences(t.Notes()), table: t, layout: file.Layout,
-		Head: file.Preamble.Lines(), HeaderLine: file.Preamble.Lines() - file.Preamble.Header + 1, Delimiter: file.Layout.Dialects[0].Delimiter,
+		Files:             t.names,
+		Declared:          definitionOf(t.given),
+		Shared:            definitionOf(t.schema),
+		Detected:          definitionOf(detected),
+		Definitions:       t.schema.Definitions(),
+		StoredDefinitions: t.schema.StoredDefinitions(),
+		Inferred:          t.sample != nil,
+		Notes:             Sentences(t.Notes()),
+		Header:            file.Layout.Header,
+		Unused:            file.Layout.Unused(),
+		PreambleLines:     file.Preamble.Lines(),
+		HeaderLine:        file.Preamble.Lines() - file.Preamble.Header + 1,
+		Decisive:          file.Decisive,
+		Delimiter:         file.Layout.Dialects[0].Delimiter,
+		table:             t,
+		layout:            file.Layout,
 	}
 	for i, c := range t.schema.Columns {
 		d.Columns = append(d.Columns, Column{c.Name, c.TypeName, c.Affinity(), c.Class == value.Text, file.Layout.Source[i] == record.Absent})
@@ -87,12 +103,12 @@ func definitionOf(s *schema.Schema) Definition {
 	return d
 }
 
-// Definition returns as much as can be spelled out for all of the files.
+// Definition returns the fullest definition that holds for all of the files.
 func (d *Description) Definition() Definition {
 	if len(d.Files) > 1 {
-		return d.Given // each file has habits of its own
+		return d.Shared // each file has habits of its own
 	}
-	return d.Spelled
+	return d.Detected
 }
 
 // Statement returns the Definition as a CREATE VIRTUAL TABLE.
