@@ -13,8 +13,8 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
-// Form is how one file is written, as declared or detected.
-type Form struct {
+// FileFormat is how one file is written, as declared or detected.
+type FileFormat struct {
 	Dialects []*split.Dialect // alternatives, if there are several
 	Header   []string         // nil if there is none
 	Trailing bool             // each record ends in a delimiter that the columns do not account for
@@ -30,7 +30,7 @@ type Form struct {
 // Layout is a table's columns laid over one file. It is not changed once it is
 // in use.
 type Layout struct {
-	Form
+	FileFormat
 	Schema      *schema.Schema
 	Least, Most int            // fields in a record
 	Source      []int          // by column: its field, or Absent
@@ -50,8 +50,8 @@ type Layout struct {
 const Absent = -1
 
 // NewLayout finds the field of each column.
-func NewLayout(s *schema.Schema, form Form) (*Layout, error) {
-	l := &Layout{Form: form, Schema: s, overflow: Absent}
+func NewLayout(s *schema.Schema, form FileFormat) (*Layout, error) {
+	l := &Layout{FileFormat: form, Schema: s, overflow: Absent}
 	var err error
 	if form.Header != nil && !s.Fixed() {
 		l.Source, err = sourcesByName(s.Columns, form.Header)
@@ -137,13 +137,13 @@ func (l *Layout) Unused() (names []string) {
 	return names
 }
 
-// Mends reports whether a record with the wrong number of fields can still give
+// CanRepair reports whether a record with the wrong number of fields can still give
 // a good row.
-func (l *Layout) Mends() bool { return l.Schema.Repairs != 0 || l.overflow != Absent }
+func (l *Layout) CanRepair() bool { return l.Schema.Repairs != 0 || l.overflow != Absent }
 
-// Alike reports whether a record gives the same row under l and other, which
+// Equivalent reports whether a record gives the same row under l and other, which
 // have the same schema.
-func (l *Layout) Alike(other *Layout) bool {
+func (l *Layout) Equivalent(other *Layout) bool {
 	sameDialect := func(a, b *split.Dialect) bool {
 		return a.Delimiter == b.Delimiter && a.Quote == b.Quote && a.Escape == b.Escape
 	}

@@ -147,7 +147,7 @@ func appendInt(out []byte, n int) []byte { return strconv.AppendInt(out, int64(n
 // AppendFields appends a row's _fields.
 func (r *Reader) AppendFields(out []byte, row *Row) []byte {
 	record := &row.Record
-	if !row.Shaped() {
+	if !row.WellFormed() {
 		reach := split.Line(row.End)
 		record, reach.Loose = &r.spare, true
 		row.Dialect.Split(record, r.Data, row.Start, row.End, reach)

@@ -67,8 +67,8 @@ func (r *Reader) Next(start int) ([]*Row, error) {
 	return r.rows, err
 }
 
-// Judge gives the verdict on a record whose bounds are known, without repair.
-func (r *Reader) Judge(start, end int) *Row {
+// ParseRecord gives the verdict on a record whose bounds are known, without repair.
+func (r *Reader) ParseRecord(start, end int) *Row {
 	r.begin()
 	var best *Row
 	for _, d := range r.Dialects {
@@ -89,7 +89,7 @@ func (r *Reader) newRow(d *split.Dialect, start, end int) *Row {
 	row := r.pool[r.used]
 	r.used++
 	row.Start, row.End, row.Next, row.Dialect = start, end, end, d
-	row.Skip, row.Spans, row.Fused, row.Repair, row.Problems = NotSkipped, false, false, "", row.Problems[:0]
+	row.Skip, row.Spans, row.SharesLine, row.Repair, row.Problems = NotSkipped, false, false, "", row.Problems[:0]
 	row.Values = slices.Grow(row.Values[:0], len(r.Source))[:len(r.Source)]
 	return row
 }
@@ -140,7 +140,7 @@ func (r *Reader) distance(row *Row) int {
 	switch {
 	case row.Good():
 		return 0
-	case row.Shaped() || row.is(RepeatedHeader):
+	case row.WellFormed() || row.is(RepeatedHeader):
 		return 1
 	case row.Record.Count <= 1:
 		return 1 << 30 // the delimiter is not there at all

@@ -36,7 +36,7 @@ func (r *Reader) mend(row *Row) error {
 	repairs, t := r.Schema.Repairs, &r.trial
 	t.effort, t.readings, t.kept = effortFor(row), 0, t.kept[:0]
 	if !row.is(TooManyFields) && !row.is(BadQuote) {
-		if repairs&schema.RepairLines != 0 && row.Dialect.Ranges == nil && (row.Shaped() || row.is(TooFewFields)) {
+		if repairs&schema.RepairLines != 0 && row.Dialect.Ranges == nil && (row.WellFormed() || row.is(TooFewFields)) {
 			return r.mendLines(row)
 		}
 		return nil

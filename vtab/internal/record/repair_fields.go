@@ -78,10 +78,10 @@ func (r *Reader) proposeQuotes(d *split.Dialect, row *Row, start int) {
 		}
 	}
 	plainEnd := d.FieldEnd(r.Data, start, row.End, separator)
-	if opener := d.Opener(r.Data, start, row.End, separator); opener >= 0 {
+	if opener := d.OpeningQuote(r.Data, start, row.End, separator); opener >= 0 {
 		t.effort -= row.End - opener
-		if closer := d.Closer(r.Data, opener+1, row.End); closer >= 0 {
-			if end, ok := d.AfterCloser(r.Data, closer, row.End, separator); ok {
+		if closer := d.ClosingQuote(r.Data, opener+1, row.End); closer >= 0 {
+			if end, ok := d.AfterClosingQuote(r.Data, closer, row.End, separator); ok {
 				endAt(end)
 				return
 			}
@@ -92,7 +92,7 @@ func (r *Reader) proposeQuotes(d *split.Dialect, row *Row, start int) {
 				break
 			}
 			at += 1 + i
-			if end, ok := d.AfterCloser(r.Data, at, row.End, separator); ok && end != plainEnd {
+			if end, ok := d.AfterClosingQuote(r.Data, at, row.End, separator); ok && end != plainEnd {
 				endAt(end)
 			}
 		}
@@ -130,7 +130,7 @@ func (r *Reader) proposeCut(d *split.Dialect, of *Row, cut int) {
 		return
 	}
 	first, second := r.rowLike(d, of), r.rowLike(d, of)
-	second.Fused = true
+	second.SharesLine = true
 	r.judgeSpan(first, of.Start, cut)
 	r.judgeSpan(second, cut, of.End)
 	r.weigh("records: the line held two records", first, second)

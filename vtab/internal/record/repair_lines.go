@@ -84,5 +84,5 @@ func (r *Reader) continues(piece *Row, fields int) bool {
 		piece.Dialect.Split(&piece.Record, r.Data, piece.Start, piece.End, r.reach(piece.End))
 		return r.Least > 1
 	}
-	return piece.is(TooFewFields) || piece.Skip == NotSkipped && piece.Shaped() && fields < r.Least
+	return piece.is(TooFewFields) || piece.Skip == NotSkipped && piece.WellFormed() && fields < r.Least
 }

@@ -21,7 +21,7 @@ type Row struct {
 	Start, End, Next int // its bytes, and where the line after it starts
 	Skip             Skip
 	Spans            bool // it has more than one line
-	Fused            bool // it is the second record of its line
+	SharesLine       bool // it is the second record of its line
 
 	Dialect  *split.Dialect
 	Record   split.Record
@@ -33,8 +33,8 @@ type Row struct {
 // Good reports whether the row is a row, and has no problem.
 func (row *Row) Good() bool { return row.Skip == NotSkipped && len(row.Problems) == 0 }
 
-// Shaped reports whether the row's values are in their places.
-func (row *Row) Shaped() bool { return len(row.Problems) == 0 || row.Problems[0].Kind >= BadValue }
+// WellFormed reports whether the row's values are in their places.
+func (row *Row) WellFormed() bool { return len(row.Problems) == 0 || row.Problems[0].Kind >= BadValue }
 
 func (row *Row) is(kind Kind) bool { return len(row.Problems) > 0 && row.Problems[0].Kind == kind }
 

@@ -93,7 +93,7 @@ func (r *Reader) absorb(row *Row) {
 }
 
 func (r *Reader) isQuoted(d *split.Dialect, f split.Field) bool {
-	return d.Opener(r.Data, f.Start, f.End, d.Delimiter) >= 0
+	return d.OpeningQuote(r.Data, f.Start, f.End, d.Delimiter) >= 0
 }
 
 // Value reads one field as it stands in the file, for the given column. It
@@ -169,9 +169,9 @@ func (r *Reader) check(row *Row) {
 	}
 }
 
-// Telling reports whether a row is good, and has a value that is not text. Such
+// IsClearlyData reports whether a row is good, and has a value that is not text. Such
 // a line is data: no title or footer would pass for one.
-func (l *Layout) Telling(row *Row) bool {
+func (l *Layout) IsClearlyData(row *Row) bool {
 	for i, c := range l.Schema.Columns {
 		if row.Good() && c.Class != value.Text && c.Default == nil && row.Values[i].Kind != cell.Null {
 			return true

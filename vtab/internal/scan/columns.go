@@ -43,8 +43,8 @@ func (w *worker) checkColumn(column int) {
 	if field != record.Absent {
 		c.Separators, c.EmptyIsNull = f.separators(field), declared.Default == nil && !declared.NotNull
 		c.Nulls = r.ValueLikeNulls[column]
-		r.Parsers[column].Sweep(c)
-		left = c.Left
+		r.Parsers[column].ParseColumn(c)
+		left = c.Deferred
 	}
 	for _, ref := range left {
 		var raw []byte

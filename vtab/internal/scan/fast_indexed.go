@@ -125,7 +125,7 @@ func (w *worker) takes(at *place, count int, firstEnd uint32, lines int) bool {
 	}
 	if count != r.Most {
 		at.state = isBad
-		return lines == 1 && !r.Mends() && (count > r.Most || count < r.Least)
+		return lines == 1 && !r.CanRepair() && (count > r.Most || count < r.Least)
 	}
 	if lines > 1 && (r.Schema.Multiline == schema.No || r.SpansRows(w.fast.dialect, int(at.start), int(at.end))) {
 		return false

@@ -240,7 +240,7 @@ func (s *Scanner) passFooter(b *Batch) error {
 			return s.blame(b, s.line, record.TooLongError(reader.Schema.MaxRecord))
 		}
 		skip := reader.Skips(b.footer[at:end])
-		if skip == record.NotSkipped && reader.Telling(reader.Judge(at, end)) {
+		if skip == record.NotSkipped && reader.IsClearlyData(reader.ParseRecord(at, end)) {
 			return s.blame(b, s.line, errors.New("the footer is missing: skip_footer would drop this line, which is a good row (comment skips a line by its start)"))
 		}
 		lines := d.Lines(b.footer[at:next])
@@ -255,7 +255,7 @@ func (s *Scanner) blame(b *Batch, lines int64, err error) error {
 	if b.file == nil || errors.Is(err, source.ErrStopped) {
 		return err
 	}
-	return b.file.Blame(fmt.Errorf("line %d: %w", lines+1, err))
+	return b.file.WrapError(fmt.Errorf("line %d: %w", lines+1, err))
 }
 
 // Width returns how many columns the scanner builds.

@@ -133,7 +133,7 @@ func (w *worker) readPlain() {
 	}
 	line := w.lines
 	for _, row := range rows {
-		if !row.Fused {
+		if !row.SharesLine {
 			lines := 1
 			if row.Spans || row.Dialect.Newline != "" {
 				lines = row.Dialect.Lines(b.Data[row.Start:row.Next])
@@ -191,7 +191,7 @@ func (w *worker) write(index uint32, row *record.Row) {
 // rejudge has the plain reader go over a row that the fast path found.
 func (w *worker) rejudge(index uint32) {
 	p := w.batch.places[index]
-	w.write(index, w.reader.Judge(int(p.start), int(p.end)))
+	w.write(index, w.reader.ParseRecord(int(p.start), int(p.end)))
 }
 
 // choose lists the bad rows, and those that the request keeps.

@@ -65,15 +65,15 @@ func (s Settings) parse(p *sqltext.Parser) error {
 func (s Settings) SQL() []string {
 	var arguments []string
 	for _, option := range Table {
-		if values := s.Spelled(option); len(values) > 0 {
+		if values := s.SQLValues(option); len(values) > 0 {
 			arguments = append(arguments, Argument(option.Name, values))
 		}
 	}
 	return arguments
 }
 
-// Spelled returns the option's values as a user would write them.
-func (s Settings) Spelled(option Option) []string {
+// SQLValues returns the option's values as a user would write them.
+func (s Settings) SQLValues(option Option) []string {
 	var values []string
 	for _, text := range s[option.Name] {
 		values = append(values, option.spell(text))

@@ -11,7 +11,7 @@ import (
 )
 
 // chooseTypes gives each column the type that its sampled values fit.
-func (in *Inference) chooseTypes(v *view, header int, form *record.Form, columns []schema.Column) error {
+func (in *Inference) chooseTypes(v *view, header int, form *record.FileFormat, columns []schema.Column) error {
 	samples := in.gather(v, header, form, len(columns))
 	if v.err != nil {
 		return v.err
@@ -69,7 +69,7 @@ func withUsualWords(seen []string) []string {
 var totalLabel = regexp.MustCompile(`^(?i)(grand )?totals?:?$`)
 
 // gather returns the sampled values of each column that are not NULL.
-func (in *Inference) gather(v *view, header int, form *record.Form, columns int) []values {
+func (in *Inference) gather(v *view, header int, form *record.FileFormat, columns int) []values {
 	length := columns
 	if form.Trailing {
 		length++

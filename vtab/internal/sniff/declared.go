@@ -21,7 +21,7 @@ type survey struct {
 
 // settleValues finds the decimal mark, the order of dates, the currencies and
 // the line width for declared columns.
-func (v *view) settleValues(form *record.Form, layout *record.Layout, header int) error {
+func (v *view) settleValues(form *record.FileFormat, layout *record.Layout, header int) error {
 	s := v.newSurvey(layout)
 	if len(s.numbers)+len(s.dates)+len(s.currencies) > 0 || v.Fixed() && v.Width == 0 {
 		for r := range v.body(header, layout.Most) {
@@ -100,7 +100,7 @@ func (s *survey) isClear() bool {
 // settleUnits gives each column of amounts the currency that the sample shows.
 // In a table of several files it is that of the first to show one, since
 // amounts in two currencies have no sum.
-func (v *view) settleUnits(form *record.Form, s *survey) error {
+func (v *view) settleUnits(form *record.FileFormat, s *survey) error {
 	if len(s.currencies) == 0 {
 		return nil
 	}

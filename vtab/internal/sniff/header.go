@@ -82,7 +82,7 @@ func (v *view) couldBeHeader(i int) bool {
 
 // layoutUnder returns the layout with the given record as the header, or nil.
 func (v *view) layoutUnder(header int) *record.Layout {
-	form := record.Form{Dialects: v.dialects(), Mark: cmp.Or(v.Mark, value.EitherMark), Order: cmp.Or(v.Order, value.DayFirst)}
+	form := record.FileFormat{Dialects: v.dialects(), Mark: cmp.Or(v.Mark, value.EitherMark), Order: cmp.Or(v.Order, value.DayFirst)}
 	v.describe(&form, header)
 	layout, _ := record.NewLayout(v.Schema, form)
 	return layout
@@ -95,13 +95,13 @@ func (v *view) rowAbove(header int) int {
 		return noHeader
 	}
 	reader := v.reader(layout)
-	if i := slices.IndexFunc(v.records[:header], func(r sampled) bool { return layout.Telling(reader.Judge(r.start, r.end)) }); i >= 0 {
+	if i := slices.IndexFunc(v.records[:header], func(r sampled) bool { return layout.IsClearlyData(reader.ParseRecord(r.start, r.end)) }); i >= 0 {
 		return i
 	}
 	// In a table of text, one full line can be a title. Two that run into the header are rows.
 	isRow := func(i int) bool {
 		r := &v.records[i]
-		return reader.Judge(r.start, r.end).Good() && r.filled() == r.length && !isLabel(r.cells[0]) && !v.records[i+1].afterGap
+		return reader.ParseRecord(r.start, r.end).Good() && r.filled() == r.length && !isLabel(r.cells[0]) && !v.records[i+1].afterGap
 	}
 	if !layout.Typed && header > 1 && isRow(header-1) && isRow(header-2) {
 		return header - 2
@@ -132,7 +132,7 @@ func (v *view) refuseDataAboveHeader(header int) error {
 }
 
 // describe gives a form its header, and says whether records end in a delimiter.
-func (v *view) describe(form *record.Form, header int) {
+func (v *view) describe(form *record.FileFormat, header int) {
 	if header != noHeader {
 		form.Header = v.names(header)
 	}

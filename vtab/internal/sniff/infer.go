@@ -36,7 +36,7 @@ func Infer(stream *source.Stream, s *schema.Schema) (*Inference, error) {
 // Infer gives columns to a schema that has none, from one of the files.
 func (s *Siblings) Infer(stream *source.Stream, declared *schema.Schema, stop func() bool) (*Inference, error) {
 	inference, err := newFile(stream, s, stop).infer(declared)
-	return inference, stream.Blame(err)
+	return inference, stream.WrapError(err)
 }
 
 func (f *File) infer(s *schema.Schema) (*Inference, error) {
@@ -46,7 +46,7 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 	}
 	v := sample.chooseDialect()
 	header := v.apparentHeader()
-	form := record.Form{Dialects: v.dialects()}
+	form := record.FileFormat{Dialects: v.dialects()}
 	v.describe(&form, header)
 	count := cmp.Or(len(form.Header), s.FieldCount, v.fields)
 	if count > schema.MaxColumns {
@@ -77,7 +77,7 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 }
 
 // noteLayout tells of the choices that the file itself does not settle.
-func (in *Inference) noteLayout(v *view, header int, form *record.Form) {
+func (in *Inference) noteLayout(v *view, header int, form *record.FileFormat) {
 	if v.file.Encoding.Name == "" && !utf8.ValidString(strings.Join(form.Header, ",")) {
 		in.note("the header is not UTF-8 (set encoding, as in encoding = 'windows-1252')")
 	}

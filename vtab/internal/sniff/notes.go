@@ -154,7 +154,7 @@ var unsettledReasons = map[value.Fault]string{
 }
 
 // unsettledNote returns a note with the options, or else the formats, under which the values fit.
-func (t *trial) unsettledNote(form *record.Form) *Note {
+func (t *trial) unsettledNote(form *record.FileFormat) *Note {
 	example := t.unsettled[len(t.unsettled)-1]
 	note := &Note{Cause: unsettledCauses[t.fault], Example: string(example)}
 	note.Reason = fmt.Sprintf("%s, such as %.40q", unsettledReasons[t.fault], example)

@@ -17,7 +17,7 @@ type Refit struct {
 
 // Refits returns the declarations under which some of the texts that a column
 // rejects are values or NULL. Only a column whose type was inferred is offered TEXT.
-func Refits(c schema.Column, form *record.Form, rejected [][]byte, inferred bool) (refits []Refit) {
+func Refits(c schema.Column, form *record.FileFormat, rejected [][]byte, inferred bool) (refits []Refit) {
 	misfits, words := values(rejected).withoutStandIns()
 	if inferred {
 		words = append(words, misfits.fewWords()...)

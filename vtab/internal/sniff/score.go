@@ -137,7 +137,7 @@ func (v *view) agreement() float64 {
 	if header != noHeader {
 		named = float64(v.wantedNames().count(v.names(header))) / float64(len(v.Columns))
 	}
-	form := record.Form{Dialects: []*split.Dialect{v.dialect}, Mark: value.EitherMark}
+	form := record.FileFormat{Dialects: []*split.Dialect{v.dialect}, Mark: value.EitherMark}
 	v.describe(&form, header)
 	layout, err := record.NewLayout(v.Schema, form)
 	if err != nil {
@@ -146,9 +146,9 @@ func (v *view) agreement() float64 {
 	reader := v.reader(layout)
 	fitting := 0.0
 	for _, r := range v.records[header+1:] {
-		if row := reader.Judge(r.start, r.end); row.Good() {
+		if row := reader.ParseRecord(r.start, r.end); row.Good() {
 			fitting++
-		} else if row.Shaped() {
+		} else if row.WellFormed() {
 			fitting += 0.5
 		}
 	}

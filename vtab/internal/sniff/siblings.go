@@ -118,7 +118,7 @@ func (s *Siblings) unit(column int, stop func() bool) (unit string, err error) {
 
 // settle gives a form the mark and the order that were declared, or else that
 // the file shows, or else that its siblings do.
-func (v *view) settle(form *record.Form, count *votes) (err error) {
+func (v *view) settle(form *record.FileFormat, count *votes) (err error) {
 	own := &v.file.habits
 	own.mark, own.order = v.Mark, v.Order
 	if own.mark == value.LikelyPoint {

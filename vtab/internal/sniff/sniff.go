@@ -39,7 +39,7 @@ func Read(stream *source.Stream, s *schema.Schema) (*File, error) {
 // Read lays a schema's columns over one of the files.
 func (s *Siblings) Read(stream *source.Stream, declared *schema.Schema, stop func() bool) (*File, error) {
 	f := newFile(stream, s, stop)
-	return f, stream.Blame(f.read(declared))
+	return f, stream.WrapError(f.read(declared))
 }
 
 func (f *File) read(s *schema.Schema) error {
@@ -49,7 +49,7 @@ func (f *File) read(s *schema.Schema) error {
 	}
 	view := sample.chooseDialect()
 	header := view.declaredHeader()
-	form := record.Form{Dialects: view.dialects(), Encoding: f.Encoding.Name}
+	form := record.FileFormat{Dialects: view.dialects(), Encoding: f.Encoding.Name}
 	view.describe(&form, header)
 	if f.Layout, err = record.NewLayout(s, form); err != nil {
 		if header == noHeader && len(view.records) == 0 { // an empty file has all the columns it needs
@@ -98,10 +98,10 @@ func (f *File) passHeader(v *view, header int) {
 
 // Settings spells out what was detected, as far as it is settled.
 func (f *File) Settings() schema.Settings {
-	return spell(f.Layout.Schema, &f.Layout.Form, f.skip)
+	return spell(f.Layout.Schema, &f.Layout.FileFormat, f.skip)
 }
 
-func spell(s *schema.Schema, form *record.Form, skip int) schema.Settings {
+func spell(s *schema.Schema, form *record.FileFormat, skip int) schema.Settings {
 	settings := schema.Settings{"header": {"no"}, "skip": {strconv.Itoa(skip)}}
 	if form.Header != nil {
 		settings["header"] = []string{"yes"}

@@ -32,7 +32,7 @@ type trial struct {
 }
 
 // guess returns the type for values among which none stands in for a value.
-func (column values) guess(form *record.Form) guess {
+func (column values) guess(form *record.FileFormat) guess {
 	var best *trial
 	for _, candidate := range column.candidates() {
 		t := column.try(candidate, form)
@@ -73,7 +73,7 @@ func (column values) candidates() []value.Type {
 }
 
 // try reads the values as a type. It returns nil unless most are of that kind.
-func (column values) try(candidate value.Type, form *record.Form) *trial {
+func (column values) try(candidate value.Type, form *record.FileFormat) *trial {
 	const fairTrial = 100 // values, after which a type that hardly any fit is given up
 	t := &trial{Type: candidate}
 	parser := value.Parser{Type: candidate, Mark: form.Mark, Order: form.Order}
@@ -103,7 +103,7 @@ func (column values) try(candidate value.Type, form *record.Form) *trial {
 }
 
 // narrow takes the type that shows the fitting values best.
-func (t *trial) narrow(form *record.Form) {
+func (t *trial) narrow(form *record.FileFormat) {
 	all := slices.Concat(t.fitting, t.unsettled)
 	if t.Class == value.DateTime && !all.holdAny(":") {
 		t.Class = value.Date
@@ -114,7 +114,7 @@ func (t *trial) narrow(form *record.Form) {
 	const safeDigits = 15 // a double keeps any whole number of this length
 	fractions, long := len(t.unsettled) > 0, false
 	for _, v := range t.fitting {
-		spelling, _ := value.SpellingOf(digitsOf(v), form.Mark)
+		spelling, _ := value.NumberShapeOf(digitsOf(v), form.Mark)
 		fractions = fractions || !spelling.Whole
 		long = long || spelling.Whole && spelling.Digits > safeDigits
 	}
@@ -125,7 +125,7 @@ func (t *trial) narrow(form *record.Form) {
 }
 
 // objection says why the column cannot have the trial's type, or returns nil.
-func (t *trial) objection(form *record.Form) *Note {
+func (t *trial) objection(form *record.FileFormat) *Note {
 	count := len(t.fitting) + len(t.unsettled) + len(t.misfits)
 	if example := t.identifier(form); example != nil {
 		return t.note(Identifiers, example)
@@ -148,18 +148,18 @@ func (t *trial) objection(form *record.Form) *Note {
 // couldBeCodes reports whether digits in another pattern are likely to be valid
 // in the column: 12A among whole numbers, or 25:30 among times. Among fractions,
 // amounts and dates they are slips.
-func (t *trial) couldBeCodes(form *record.Form) bool {
+func (t *trial) couldBeCodes(form *record.FileFormat) bool {
 	if t.Class == value.Time {
 		return true
 	}
 	return t.Class == value.Integer && t.Unit == "" && !slices.ContainsFunc(t.fitting, func(v []byte) bool {
-		spelling, _ := value.SpellingOf(v, form.Mark)
+		spelling, _ := value.NumberShapeOf(v, form.Mark)
 		return !spelling.Whole
 	})
 }
 
 // identifier returns a value that reading it as a number would damage, or nil.
-func (t *trial) identifier(form *record.Form) []byte {
+func (t *trial) identifier(form *record.FileFormat) []byte {
 	if !t.Class.IsNumber() || len(t.fitting) == 0 {
 		return nil
 	}
@@ -168,8 +168,8 @@ func (t *trial) identifier(form *record.Form) []byte {
 	var arena, bareExponent []byte
 	spaced, scientific := 0, false
 	for _, v := range t.fitting {
-		spelling, _ := value.SpellingOf(digitsOf(v), form.Mark)
-		asWritten, _ := value.SpellingOf(v, form.Mark) // with the plus of a telephone number
+		spelling, _ := value.NumberShapeOf(digitsOf(v), form.Mark)
+		asWritten, _ := value.NumberShapeOf(v, form.Mark) // with the plus of a telephone number
 		if spelling.Padded || asWritten.Padded || !spelling.Whole && spelling.Digits > doubleDigits {
 			return v
 		}

@@ -50,7 +50,7 @@ func (v *votes) addNumber(number []byte) {
 	if bytes.IndexByte(number, '.') < 0 && bytes.IndexByte(number, ',') < 0 {
 		return
 	}
-	switch mark := value.ShownMark(number); {
+	switch mark := value.ImpliedMark(number); {
 	case mark == value.Point:
 		v.points++
 	case mark == value.Comma:
@@ -64,7 +64,7 @@ func (v *votes) addNumber(number []byte) {
 }
 
 func (v *votes) addDate(text []byte) {
-	switch order := value.ShownOrder(text); {
+	switch order := value.ImpliedOrder(text); {
 	case order == value.DayFirst:
 		v.days++
 	case order == value.MonthFirst:

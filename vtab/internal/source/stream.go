@@ -158,5 +158,5 @@ func (c counter) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// Blame puts the stream's name before an error, if there is one.
-func (s *Stream) Blame(err error) error { return named(cmp.Or(s.Name, "data"), err) }
+// WrapError puts the stream's name before an error, if there is one.
+func (s *Stream) WrapError(err error) error { return named(cmp.Or(s.Name, "data"), err) }

@@ -50,7 +50,7 @@ func (d *Dialect) Split(r *Record, data []byte, start, end int, reach Reach) {
 	for at := start; ; {
 		separator := d.Terminator(r.Count)
 		stop := at
-		if quote := d.Opener(data, at, r.End, separator); quote >= 0 {
+		if quote := d.OpeningQuote(data, at, r.End, separator); quote >= 0 {
 			if stop = d.closeField(r, data, quote, separator, reach.Limit); r.Status != Sound {
 				if !reach.Loose {
 					return
@@ -73,8 +73,8 @@ func (d *Dialect) Split(r *Record, data []byte, start, end int, reach Reach) {
 	}
 }
 
-// Opener returns the offset of the quote that opens the field at data[at:end], or -1.
-func (d *Dialect) Opener(data []byte, at, end int, separator string) int {
+// OpeningQuote returns the offset of the quote that opens the field at data[at:end], or -1.
+func (d *Dialect) OpeningQuote(data []byte, at, end int, separator string) int {
 	if at = d.skipPadding(data, at, end, separator); at < end && data[at] == d.Quote && d.Quote != 0 {
 		return at
 	}
@@ -91,7 +91,7 @@ func (d *Dialect) skipPadding(data []byte, at, end int, separator string) int {
 // closeField returns the end of the field that a quote opens, and moves r.End to
 // the line on which it closes.
 func (d *Dialect) closeField(r *Record, data []byte, opener int, separator string, limit int) int {
-	closer := d.Closer(data, opener+1, limit)
+	closer := d.ClosingQuote(data, opener+1, limit)
 	if closer < 0 {
 		r.Status, r.Fault = Open, opener
 		return 0
@@ -99,16 +99,16 @@ func (d *Dialect) closeField(r *Record, data []byte, opener int, separator strin
 	if closer > r.End {
 		r.End, _ = d.LineEnd(data, closer)
 	}
-	end, ok := d.AfterCloser(data, closer, r.End, separator)
+	end, ok := d.AfterClosingQuote(data, closer, r.End, separator)
 	if !ok {
 		r.Status, r.Fault = BadQuote, closer
 	}
 	return end
 }
 
-// Closer returns the offset of the first quote in data[at:limit] that is neither
+// ClosingQuote returns the offset of the first quote in data[at:limit] that is neither
 // doubled nor escaped, or -1.
-func (d *Dialect) Closer(data []byte, at, limit int) int {
+func (d *Dialect) ClosingQuote(data []byte, at, limit int) int {
 	for at < limit {
 		i := bytes.IndexByte(data[at:limit], d.Quote)
 		if i < 0 {
@@ -126,8 +126,8 @@ func (d *Dialect) Closer(data []byte, at, limit int) int {
 	return -1
 }
 
-// AfterCloser reports whether a field can end with the quote at closer, and where.
-func (d *Dialect) AfterCloser(data []byte, closer, lineEnd int, separator string) (end int, ok bool) {
+// AfterClosingQuote reports whether a field can end with the quote at closer, and where.
+func (d *Dialect) AfterClosingQuote(data []byte, closer, lineEnd int, separator string) (end int, ok bool) {
 	end = d.skipPadding(data, closer+1, lineEnd, separator)
 	return end, end == lineEnd || hasPrefix(data[end:lineEnd], separator)
 }

@@ -96,7 +96,7 @@ func definitionOf(s *schema.Schema) Definition {
 		d["schema"] = []string{strings.Join(s.Definitions(), ", ")}
 	}
 	for _, option := range schema.Table {
-		if values := s.Settings.Spelled(option); len(values) > 0 {
+		if values := s.Settings.SQLValues(option); len(values) > 0 {
 			d[option.Name] = values
 		}
 	}
@@ -146,7 +146,7 @@ func (d *Description) CopyLines(w io.Writer, withMark bool, keep func(line int64
 
 // Alike reports whether the lines of two tables' first files could stand in one file.
 func (d *Description) Alike(other *Description) bool {
-	return d.layout.Alike(other.layout) && d.layout.Encoding == other.layout.Encoding
+	return d.layout.Equivalent(other.layout) && d.layout.Encoding == other.layout.Encoding
 }
 
 // Currency returns the currency that the first file shows for a MONEY column which

@@ -13,10 +13,10 @@ import (
 func (t *Table) remember(name string, layout *record.Layout) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.common != nil && !t.common.Alike(layout) {
+	if t.common != nil && !t.common.Equivalent(layout) {
 		t.common = nil
 	}
-	if first := t.layouts[t.names[0]]; first != nil && name != t.names[0] && first.Alike(layout) {
+	if first := t.layouts[t.names[0]]; first != nil && name != t.names[0] && first.Equivalent(layout) {
 		layout = first
 	}
 	if t.layouts == nil {
@@ -61,7 +61,7 @@ func (t *Table) commonLayout(names []string) (common *record.Layout, err error) 
 		if err != nil {
 			return nil, err
 		}
-		if common = cmp.Or(common, layout); !common.Alike(layout) {
+		if common = cmp.Or(common, layout); !common.Equivalent(layout) {
 			return nil, errors.New("this table's files are not all written alike, so say which one the text is from, " +
 				"as in FROM t b, t(b._raw) f WHERE f._file = b._file")
 		}

@@ -53,7 +53,7 @@ func (m *Misfits) Refits() (refits []Refit) {
 		if t.sample != nil {
 			_, inferred = t.sample.missing[column]
 		}
-		refits = append(refits, sniff.Refits(columns[column], &m.about.layout.Form, m.texts[column], inferred)...)
+		refits = append(refits, sniff.Refits(columns[column], &m.about.layout.FileFormat, m.texts[column], inferred)...)
 	}
 	return refits
 }
@@ -82,5 +82,5 @@ func (d *Description) judge(file string, raw []byte) *record.Row {
 		reader.Checker = d.table.checks.get(layout.Schema)
 		defer reader.Checker.Close()
 	}
-	return reader.Judge(0, len(raw))
+	return reader.ParseRecord(0, len(raw))
 }

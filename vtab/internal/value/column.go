@@ -27,12 +27,12 @@ type Column struct {
 	Trim        bool     // spaces around a field are not part of it
 	EmptyIsNull bool     // an empty field needs no more than the NULL that Out starts with
 	// Nulls holds the words for NULL that would pass for values, such as -999.
-	// Sweep leaves them.
+	// ParseColumn leaves them.
 	Nulls []string
 
-	Block *cell.Block
-	Out   *cell.Vector // nil to check the fields without keeping their values
-	Left  []Ref        // the records that Sweep leaves to Parse
+	Block    *cell.Block
+	Out      *cell.Vector // nil to check the fields without keeping their values
+	Deferred []Ref        // the records that ParseColumn leaves to Parse
 
 	inner struct { // room for sweepInner
 		refs, origins, left []Ref
@@ -53,11 +53,11 @@ type fields struct {
 // results is a view of a Column's Out, or of nothing.
 type results struct{ kinds, bits unsafe.Pointer }
 
-// begin returns the views of a column that has Refs, and empties Left with room for all.
+// begin returns the views of a column that has Refs, and empties Deferred with room for all.
 func (c *Column) begin() (fields, results) {
 	last := c.Refs[len(c.Refs)-1]
 	_ = c.Data[int(c.Separators[last.Separator+1])+Slack-1]
-	c.Left = slices.Grow(c.Left[:0], len(c.Refs))
+	c.Deferred = slices.Grow(c.Deferred[:0], len(c.Refs))
 	f, out := fields{unsafe.Pointer(&c.Data[0]), unsafe.Pointer(&c.Separators[0]), int(c.Quote)}, results{}
 	if c.Quote == 0 {
 		f.quote = -1
@@ -69,15 +69,15 @@ func (c *Column) begin() (fields, results) {
 	return f, out
 }
 
-// leave adds a record to Left, unless its field is NULL for being empty. Unlike
+// leave adds a record to Deferred, unless its field is NULL for being empty. Unlike
 // append it never calls, which would cost its loop registers.
 func (c *Column) leave(r Ref) {
 	if c.EmptyIsNull && c.Separators[r.Separator]+1 == c.Separators[r.Separator+1] {
 		return
 	}
-	n := len(c.Left)
-	c.Left = c.Left[:n+1]
-	c.Left[n] = r
+	n := len(c.Deferred)
+	c.Deferred = c.Deferred[:n+1]
+	c.Deferred[n] = r
 }
 
 // bounds returns where a record's field starts and ends, inside its quotes.

@@ -2,9 +2,9 @@ package value
 
 import "bytes"
 
-// ShownMark returns the one decimal mark under which text is a number or an
+// ImpliedMark returns the one decimal mark under which text is a number or an
 // amount, or EitherMark if it settles nothing.
-func ShownMark(text []byte) Mark {
+func ImpliedMark(text []byte) Mark {
 	if bytes.IndexByte(text, '.') < 0 && bytes.IndexByte(text, ',') < 0 {
 		return EitherMark
 	}
@@ -23,9 +23,9 @@ func ShownMark(text []byte) Mark {
 	return EitherMark
 }
 
-// ShownOrder returns the one order under which text begins with a date, or
+// ImpliedOrder returns the one order under which text begins with a date, or
 // EitherOrder if it settles nothing.
-func ShownOrder(text []byte) Order {
+func ImpliedOrder(text []byte) Order {
 	if countDigits(text) > 2 {
 		return EitherOrder
 	}
@@ -49,19 +49,19 @@ func CurrencySign(text []byte) (sign []byte, ok bool) {
 	return sign, ok && (len(sign) == 0 || isCurrencySign(sign))
 }
 
-// Spelling is what a number shows of itself beyond its value.
-type Spelling struct {
+// NumberShape is what a number shows of itself beyond its value.
+type NumberShape struct {
 	Whole  bool // it has no mark and no exponent
 	Padded bool // it has a leading zero, or the plus of a telephone number
 	Digits int  // significant ones, or 0 in exponent form
 }
 
-// SpellingOf reads text as a number.
-func SpellingOf(text []byte, mark Mark) (Spelling, Fault) {
+// NumberShapeOf reads text as a number.
+func NumberShapeOf(text []byte, mark Mark) (NumberShape, Fault) {
 	var scratch [32]byte
 	var n numeral
 	fault := mark.read(&n, text, scratch[:0])
-	s := Spelling{Whole: !n.fractional && !n.scientific, Padded: n.padded || isPhoneNumber(text)}
+	s := NumberShape{Whole: !n.fractional && !n.scientific, Padded: n.padded || isPhoneNumber(text)}
 	if !n.scientific {
 		s.Digits = len(n.digits)
 	}

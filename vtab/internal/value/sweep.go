@@ -8,16 +8,16 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/split"
 )
 
-// Sweep reads the fields of c that are spelled in the plainest way, and gives
+// ParseColumn reads the fields of c that are spelled in the plainest way, and gives
 // each the value that Parse would. It finds no faults: what it does not take it
-// puts in c.Left.
-func (p *Parser) Sweep(c *Column) {
+// puts in c.Deferred.
+func (p *Parser) ParseColumn(c *Column) {
 	if p.Syntax == JSON { // its quotes must be undoubled first
-		c.Left = append(c.Left[:0], c.Refs...)
+		c.Deferred = append(c.Deferred[:0], c.Refs...)
 		return
 	}
 	p.sweepChecked(c)
-	if len(c.Left) > 0 && (c.Trim || p.Unit != "") {
+	if len(c.Deferred) > 0 && (c.Trim || p.Unit != "") {
 		p.sweepInner(c)
 	}
 	if len(c.Nulls) > 0 {
@@ -25,11 +25,11 @@ func (p *Parser) Sweep(c *Column) {
 	}
 }
 
-// sweepInner sweeps the fields of c.Left that have spaces or a unit around them again, without those.
+// sweepInner sweeps the fields of c.Deferred that have spaces or a unit around them again, without those.
 func (p *Parser) sweepInner(c *Column) {
 	room := &c.inner
 	room.refs, room.separators, room.origins = room.refs[:0], room.separators[:0], room.origins[:0]
-	c.Left = slices.DeleteFunc(c.Left, func(r Ref) bool {
+	c.Deferred = slices.DeleteFunc(c.Deferred, func(r Ref) bool {
 		first, last := int(c.Separators[r.Separator]+1), int(c.Separators[r.Separator+1])
 		start, end := first, last
 		if c.Trim {
@@ -49,11 +49,11 @@ func (p *Parser) sweepInner(c *Column) {
 		return
 	}
 	trimmed := *c
-	trimmed.Refs, trimmed.Separators, trimmed.Left = room.refs, room.separators, room.left
+	trimmed.Refs, trimmed.Separators, trimmed.Deferred = room.refs, room.separators, room.left
 	p.sweepChecked(&trimmed)
-	room.left = trimmed.Left
+	room.left = trimmed.Deferred
 	for _, r := range room.left {
-		c.Left = append(c.Left, room.origins[r.Separator/2])
+		c.Deferred = append(c.Deferred, room.origins[r.Separator/2])
 	}
 }
 
@@ -79,7 +79,7 @@ func (p *Parser) sweep(c *Column) {
 	case p.Class == Integer:
 		sweepIntegers(c, p.RejectZeros)
 		sweepLongIntegers(c)
-		if p.Fractions && len(c.Left) > 0 {
+		if p.Fractions && len(c.Deferred) > 0 {
 			p.sweepFractions(c)
 		}
 	case p.Class.IsNumber():
@@ -89,7 +89,7 @@ func (p *Parser) sweep(c *Column) {
 	case p.Format != nil && p.Format.shape != nil:
 		p.Format.shape.sweep(c)
 	case p.Format != nil:
-		c.Left = append(c.Left[:0], c.Refs...)
+		c.Deferred = append(c.Deferred[:0], c.Refs...)
 	case p.Class == Date:
 		p.usualShape(c).sweep(c)
 	default:

@@ -46,10 +46,10 @@ func (c *Column) takeBackNulls() {
 	})
 }
 
-// takeBack puts in c.Left, once each and with no value, the records whose field
+// takeBack puts in c.Deferred, once each and with no value, the records whose field
 // is doubtful. That is asked of each field that is not empty, without its quotes.
 func (c *Column) takeBack(doubtful func(text []byte) bool) {
-	left := c.Left
+	left := c.Deferred
 	f, out := c.begin()
 	left = slices.DeleteFunc(left, func(r Ref) bool {
 		start, end := f.bounds(r)
@@ -65,5 +65,5 @@ func (c *Column) takeBack(doubtful func(text []byte) bool) {
 			out.put(r, cell.Null, 0)
 		}
 	}
-	c.Left = left
+	c.Deferred = left
 }

@@ -45,11 +45,11 @@ func sweepIntegers(c *Column, rejectZeros bool) {
 	}
 }
 
-// sweepLongIntegers takes from c.Left the integers of 17 to 19 digits.
+// sweepLongIntegers takes from c.Deferred the integers of 17 to 19 digits.
 func sweepLongIntegers(c *Column) {
-	left := c.Left
+	left := c.Deferred
 	f, out := c.begin()
-	c.Left = slices.DeleteFunc(left, func(r Ref) bool {
+	c.Deferred = slices.DeleteFunc(left, func(r Ref) bool {
 		start, end := f.bounds(r)
 		sign := minus(f.at(start))
 		if start += sign; uint(end-start-17) >= 3 || f.at(start) == '0' {
@@ -94,12 +94,12 @@ func (p *Parser) decimals() decimals {
 func (p *Parser) sweepDecimals(c *Column) {
 	d := p.decimals()
 	d.sweepShort(c)
-	if len(c.Left) > 0 {
+	if len(c.Deferred) > 0 {
 		d.sweepLong(c)
 	}
 }
 
-// sweepFractions takes from c.Left the numbers such as 3.5, in a column of integers.
+// sweepFractions takes from c.Deferred the numbers such as 3.5, in a column of integers.
 func (p *Parser) sweepFractions(c *Column) {
 	d := p.decimals()
 	d.sweepLong(c)
@@ -143,12 +143,12 @@ func (d *decimals) value(whole, fraction uint64, places, sign int) (cell.Kind, u
 	return cell.Real, math.Float64bits(float64(int64(withSign(whole*wholePowers[places&15]+fraction, sign))) / powersOfTen[places&15])
 }
 
-// sweepLong takes from c.Left the numbers that have more digits, or an exponent.
+// sweepLong takes from c.Deferred the numbers that have more digits, or an exponent.
 func (d *decimals) sweepLong(c *Column) {
-	left := c.Left
+	left := c.Deferred
 	f, out := c.begin()
 	rounds := d.rounds && d.mark == '.' // so strconv can read the text as it is
-	c.Left = slices.DeleteFunc(left, func(r Ref) bool {
+	c.Deferred = slices.DeleteFunc(left, func(r Ref) bool {
 		start, end := f.bounds(r)
 		text := c.Data[start:max(start, end)]
 		sign, exponent := minus(f.at(start)), exponentWidth(text)

@@ -1,7 +1,7 @@
 // Package value turns the text of a field into a typed value, or says why it
 // cannot. Nothing is rounded, cut or guessed.
 //
-// [Parser.Parse] holds the rules. [Parser.Sweep] reads the commonest spellings
+// [Parser.Parse] holds the rules. [Parser.ParseColumn] reads the commonest spellings
 // a column at a time, and leaves the rest to Parse.
 package value
 

@@ -161,7 +161,7 @@ var (
 	isoSpelling = regexp.MustCompile(`^[0-9]{4}-[0-9]{2}-[0-9]{2}$`)
 )
 
-// checkValue holds Sweep to Parse, and Parse to the standard library.
+// checkValue holds ParseColumn to Parse, and Parse to the standard library.
 func checkValue(t *testing.T, p Parser, text string) {
 	t.Helper()
 	data, end := []byte(text+"\n"+strings.Repeat("1", Slack)), uint32(len(text))
@@ -173,11 +173,11 @@ func checkValue(t *testing.T, p Parser, text string) {
 	block.Columns[0].Grow(1)
 	for _, out := range []*cell.Vector{nil, &block.Columns[0]} {
 		c := Column{Data: data, Separators: []uint32{^uint32(0), end}, Refs: []Ref{{}}, Trim: true, Block: block, Out: out}
-		if p.Sweep(&c); len(c.Left) == 0 && (fault != OK || out != nil && show(block.Get(0, 0)) != show(want)) {
-			t.Fatalf("%+v %q: Sweep gives %s, Parse %s with fault %d", p, text, show(block.Get(0, 0)), show(want), fault)
+		if p.ParseColumn(&c); len(c.Deferred) == 0 && (fault != OK || out != nil && show(block.Get(0, 0)) != show(want)) {
+			t.Fatalf("%+v %q: ParseColumn gives %s, Parse %s with fault %d", p, text, show(block.Get(0, 0)), show(want), fault)
 		}
-		if len(c.Left) > 1 || len(c.Left) == 1 && block.Get(0, 0).Kind != cell.Null {
-			t.Fatalf("%+v %q: Sweep leaves it twice, or with a value", p, text)
+		if len(c.Deferred) > 1 || len(c.Deferred) == 1 && block.Get(0, 0).Kind != cell.Null {
+			t.Fatalf("%+v %q: ParseColumn leaves it twice, or with a value", p, text)
 		}
 	}
 	if p.Class.IsNumber() && p.Mark != Comma && fault == OK && plainNumber.MatchString(text) {
@@ -244,10 +244,10 @@ func TestSweepTakesCommonSpellings(t *testing.T) {
 		for i, text := range texts {
 			c.Refs, c.Separators = append(c.Refs, Ref{uint32(i), uint32(i)}), append(c.Separators, c.Separators[i]+1+uint32(len(text)))
 		}
-		p.Sweep(&c)
+		p.ParseColumn(&c)
 		for i, text := range texts {
 			if want, _ := p.Parse([]byte(strings.TrimSpace(text)), new([]byte)); show(block.Get(0, uint32(i))) != show(want) {
-				t.Errorf("%q: Sweep gives %s, Parse %s", text, show(block.Get(0, uint32(i))), show(want))
+				t.Errorf("%q: ParseColumn gives %s, Parse %s", text, show(block.Get(0, uint32(i))), show(want))
 			}
 		}
 	}
