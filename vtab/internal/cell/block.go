@@ -77,9 +77,13 @@ func (b *Block) Reset(columns int) {
 	}
 	for i := range b.Columns {
 		v := &b.Columns[i]
-		v.Kinds, v.Bits = v.Kinds[:0], v.Bits[:0]
+		v.Kinds = v.Kinds[:0]
+		v.Bits = v.Bits[:0]
 	}
-	b.Rows, b.IDs, b.Arena, b.Current = b.Rows[:0], b.IDs[:0], b.Arena[:0], 0
+	b.Rows = b.Rows[:0]
+	b.IDs = b.IDs[:0]
+	b.Arena = b.Arena[:0]
+	b.Current = 0
 }
 
 // ID returns the rowid of a row.

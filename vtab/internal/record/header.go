@@ -44,9 +44,53 @@ func Simplified(name string) string {
 	return cmp.Or(simple, name)
 }
 
-// HeaderName returns the name under which a column is looked for in a header.
-func HeaderName(c *schema.Column) string { return cmp.Or(c.FieldName, c.Name) }
+// headerName returns the name under which a column is looked for in a header.
+func headerName(c *schema.Column) string { return cmp.Or(c.FieldName, c.Name) }
 
+// HeaderMatcher matches the names in a header to declared columns, ignoring case,
+// spaces and punctuation. Detection uses it to find the header, and NewLayout to
+// find each column's field, so the two cannot disagree.
+type HeaderMatcher struct {
+	names []string // by column, simplified
+}
+
+// NewHeaderMatcher returns a matcher for the given columns.
+func NewHeaderMatcher(columns []schema.Column) HeaderMatcher {
+	names := make([]string, len(columns))
+	for i := range columns {
+		names[i] = Simplified(headerName(&columns[i]))
+	}
+	return HeaderMatcher{names}
+}
+
+// fields returns, by column, the fields of the header that match it. Columns of
+// the same name share one slice.
+func (m HeaderMatcher) fields(header []string) [][]int {
+	byName := map[string][]int{}
+	for field, name := range header {
+		simple := Simplified(name)
+		byName[simple] = append(byName[simple], field)
+	}
+	matches := make([][]int, len(m.names))
+	for column, name := range m.names {
+		matches[column] = byName[name]
+	}
+	return matches
+}
+
+// Count returns how many of the columns have a match in the header.
+func (m HeaderMatcher) Count(header []string) int {
+	count := 0
+	for _, fields := range m.fields(header) {
+		if len(fields) > 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// sourcesInOrder returns the field of each column in a file with no header: the one
+// that FIELD gives, or else the one after the previous column's.
 func sourcesInOrder(columns []schema.Column) ([]int, error) {
 	sources := make([]int, len(columns))
 	field := -1
@@ -60,24 +104,22 @@ func sourcesInOrder(columns []schema.Column) ([]int, error) {
 	return sources, nil
 }
 
+// sourcesByName returns the field of each column, by the names in the header.
 func sourcesByName(columns []schema.Column, header []string) ([]int, error) {
 	wanted := map[string]bool{}
 	for i := range columns {
-		wanted[HeaderName(&columns[i])] = true
+		wanted[headerName(&columns[i])] = true
 	}
-	exact, loose := map[string][]int{}, map[string][]int{}
-	for field, name := range header {
-		simple := Simplified(name)
-		exact[name], loose[simple] = append(exact[name], field), append(loose[simple], field)
-	}
+	loose := NewHeaderMatcher(columns).fields(header)
 	sources := make([]int, len(columns))
 	var missing []string
 	for i := range columns {
 		c := &columns[i]
-		matches := exact[HeaderName(c)]
-		if matches == nil {
-			// A field that another column names exactly is that one's, unless FIELD asks for it.
-			matches = slices.DeleteFunc(slices.Clone(loose[Simplified(HeaderName(c))]), func(field int) bool {
+		matches := slices.DeleteFunc(slices.Clone(loose[i]), func(field int) bool { return header[field] != headerName(c) })
+		if len(matches) == 0 {
+			// No name matches exactly. A field whose name is exactly that of another column
+			// belongs to that column, unless FIELD asks for it.
+			matches = slices.DeleteFunc(slices.Clone(loose[i]), func(field int) bool {
 				return wanted[header[field]] && c.FieldName == ""
 			})
 		}
@@ -91,7 +133,7 @@ func sourcesByName(columns []schema.Column, header []string) ([]int, error) {
 		case c.Optional:
 			sources[i] = Absent
 		default:
-			missing = append(missing, HeaderName(c))
+			missing = append(missing, headerName(c))
 		}
 	}
 	if len(missing) > 0 {

@@ -1,6 +1,9 @@
-// Package record is the plain reader: it takes one record at a time and gives
-// its values, or its problems. It alone holds the rules for records that span
-// lines, for errors and for repair. The scan's fast path must agree with it.
+// Package record is the plain reader: it parses one record at a time into a row,
+// which has either values or problems. It alone holds the rules for records that
+// span lines, for errors and for repair.
+//
+// Package scan has a faster reader for ordinary records, which must give the same
+// rows. Before you add a rule here, see "Changing the readers" in scan/fast.go.
 package record
 
 import (
@@ -27,23 +30,23 @@ type FileFormat struct {
 	Units []string
 }
 
-// Layout is a table's columns laid over one file. It is not changed once it is
-// in use.
+// Layout maps a table's columns to the fields of one file. It is not changed once
+// it is in use.
 type Layout struct {
 	FileFormat
 	Schema      *schema.Schema
-	Least, Most int            // fields in a record
+	Least, Most int            // the fewest and the most fields that a record may have
 	Source      []int          // by column: its field, or Absent
 	Parsers     []value.Parser // by column
-	Reads       [][]int        // by check: the columns that it mentions
+	Reads       [][]int        // by CHECK: the columns that it mentions
 	Typed       bool           // some field has a type other than text
 	// ValueLikeNulls holds, by column, the words for NULL that its type would
 	// take for values, such as -999.
 	ValueLikeNulls [][]string
 
-	takers   [][]int // by field: the columns that take it
-	mustEnd  bool    // a record that ends in the trailing delimiter has all its fields before it
-	overflow int     // the field that takes surplus delimiters, or Absent
+	columnsOf [][]int // by field: the columns that take it
+	mustEnd   bool    // a record that ends in the trailing delimiter has all its fields before it
+	overflow  int     // the field that takes surplus delimiters, or Absent
 }
 
 // Absent is the field of an OPTIONAL column that the file lacks.
@@ -63,7 +66,7 @@ func NewLayout(s *schema.Schema, form FileFormat) (*Layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.takers = make([][]int, l.Most+1)
+	l.columnsOf = make([][]int, l.Most+1)
 	for i, c := range s.Columns {
 		if l.Source[i] >= l.Most {
 			if !c.Optional {
@@ -74,7 +77,7 @@ func NewLayout(s *schema.Schema, form FileFormat) (*Layout, error) {
 		l.Parsers = append(l.Parsers, l.parserOf(i))
 		l.ValueLikeNulls = append(l.ValueLikeNulls, valuesAmong(slices.Concat(s.Nulls, c.NullIf), l.Parsers[i]))
 		if field := l.Source[i]; field != Absent {
-			l.takers[field] = append(l.takers[field], i)
+			l.columnsOf[field] = append(l.columnsOf[field], i)
 			l.Typed = l.Typed || c.Class != value.Text
 			if c.Overflow {
 				l.overflow = field
@@ -98,7 +101,7 @@ func (l *Layout) parserOf(column int) value.Parser {
 	return parser
 }
 
-// valuesAmong keeps the words that a parser accepts.
+// valuesAmong returns those of the words that the parser accepts as values.
 func valuesAmong(words []string, parser value.Parser) []string {
 	return slices.DeleteFunc(words, func(word string) bool { return word == "" || !accepts(parser, []byte(word)) })
 }
@@ -109,23 +112,26 @@ func accepts(parser value.Parser, text []byte) bool {
 	return fault == value.OK
 }
 
+// countFields sets Least and Most, allowing for OPTIONAL columns at the end of a
+// record and for a trailing delimiter.
 func (l *Layout) countFields() {
 	required := func(column int) bool { return !l.Schema.Columns[column].Optional }
 	l.Least = l.Most
-	for l.Least > 1 && l.Takes(l.Least-1) && !slices.ContainsFunc(l.takers[l.Least-1], required) {
+	for l.Least > 1 && l.Takes(l.Least-1) && !slices.ContainsFunc(l.columnsOf[l.Least-1], required) {
 		l.Least--
 	}
 	// A last field with a terminator of its own leaves an empty one behind it.
 	terminators := l.Dialects[0].Terminators
 	terminated := len(terminators) == l.Most && terminators[l.Most-1] != ""
 	l.mustEnd = l.Trailing && l.Least == l.Most
-	if l.Trailing = l.Trailing || terminated; l.Trailing {
+	l.Trailing = l.Trailing || terminated
+	if l.Trailing {
 		l.Most++
 	}
 }
 
-// Takes reports whether some column takes the field.
-func (l *Layout) Takes(field int) bool { return len(l.takers[field]) > 0 }
+// Takes reports whether some column gets its value from the field.
+func (l *Layout) Takes(field int) bool { return len(l.columnsOf[field]) > 0 }
 
 // Unused returns the header's names that no column takes.
 func (l *Layout) Unused() (names []string) {

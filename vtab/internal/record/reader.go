@@ -12,7 +12,8 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/split"
 )
 
-// ErrShort says that a verdict depends on what comes after the Text.
+// ErrShort says that the Text ends before the record can be parsed. The caller
+// should try again with more of the file.
 var ErrShort = errors.New("the record runs past the text")
 
 // TooLongError returns the error for a record that is past max_record.
@@ -20,11 +21,12 @@ func TooLongError(limit int) error {
 	return fmt.Errorf("the record is longer than max_record = %s", humanize.IBytes(uint64(limit)))
 }
 
-// Text is a stretch of a file that starts a line and, unless Final, ends one.
+// Text is a part of a file. It begins at the start of a line and, unless Final,
+// ends at the end of one.
 type Text struct {
 	Data     []byte
 	Final    bool // the file's records end here
-	Unclosed bool // a quote that is open at the end is known never to close soundly
+	Unclosed bool // a quote that is open at the end is known never to close properly
 	Clean    bool // Data is known to be well encoded
 }
 
@@ -35,25 +37,25 @@ type Checker interface {
 	Close()
 }
 
-// Reader judges the records of a Text under a Layout. Both can be replaced
+// Reader parses the records of a Text under a Layout. Both can be replaced
 // between calls. The rows that it returns expire with its next call.
 type Reader struct {
 	*Layout
 	Text
 	Checker Checker // nil to pass over the checks
 
-	arena []byte
-	pool  []*Row
-	used  int    // of pool
-	rows  []*Row // the result
-	spare split.Record
-	trial trial
+	arena  []byte
+	pool   []*Row
+	used   int    // of pool
+	rows   []*Row // the result
+	spare  split.Record
+	search repairSearch
 
 	adviser *Reader // tries a repair before a message proposes it
 }
 
-// Next reads what starts at the given offset: one row or skipped line, or
-// several that a repair had to judge together.
+// Next reads what starts at the given offset. That is one row or skipped line,
+// unless a repair has split a line or looked at several lines together.
 func (r *Reader) Next(start int) ([]*Row, error) {
 	r.begin()
 	row, err := r.read(start)
@@ -62,25 +64,31 @@ func (r *Reader) Next(start int) ([]*Row, error) {
 	}
 	r.rows = append(r.rows, row)
 	if r.Schema.Repairs != 0 && row.Skip == NotSkipped {
-		err = r.mend(row)
+		err = r.repair(row)
 	}
 	return r.rows, err
 }
 
-// ParseRecord gives the verdict on a record whose bounds are known, without repair.
+// ParseRecord parses and validates Data[start:end] as one record, without repair.
 func (r *Reader) ParseRecord(start, end int) *Row {
 	r.begin()
 	var best *Row
 	for _, d := range r.Dialects {
 		row := r.newRow(d, start, end)
-		if r.judgeSpan(row, start, end); best == nil || r.distance(row) < r.distance(best) {
+		r.parseRange(row, start, end)
+		if best == nil || r.distance(row) < r.distance(best) {
 			best = row
 		}
 	}
 	return best
 }
 
-func (r *Reader) begin() { r.arena, r.used, r.rows = r.arena[:0], 0, r.rows[:0] }
+// begin frees the rows of the previous call for reuse.
+func (r *Reader) begin() {
+	r.arena = r.arena[:0]
+	r.used = 0
+	r.rows = r.rows[:0]
+}
 
 func (r *Reader) newRow(d *split.Dialect, start, end int) *Row {
 	if r.used == len(r.pool) {
@@ -88,13 +96,21 @@ func (r *Reader) newRow(d *split.Dialect, start, end int) *Row {
 	}
 	row := r.pool[r.used]
 	r.used++
-	row.Start, row.End, row.Next, row.Dialect = start, end, end, d
-	row.Skip, row.Spans, row.SharesLine, row.Repair, row.Problems = NotSkipped, false, false, "", row.Problems[:0]
+	row.Start = start
+	row.End = end
+	row.Next = end
+	row.Dialect = d
+	row.Skip = NotSkipped
+	row.Spans = false
+	row.SharesLine = false
+	row.Repair = ""
+	row.Problems = row.Problems[:0]
 	row.Values = slices.Grow(row.Values[:0], len(r.Source))[:len(r.Source)]
 	return row
 }
 
-// read judges the record at start under each dialect, and returns the one row.
+// read parses the record at start under each dialect, and returns the best row.
+// If two dialects give different good rows, the row is ambiguous.
 func (r *Reader) read(start int) (*Row, error) {
 	end, next := r.Dialects[0].LineEnd(r.Data, start)
 	if end-start > r.Schema.MaxRecord {
@@ -104,7 +120,9 @@ func (r *Reader) read(start int) (*Row, error) {
 	skip := r.Skips(r.Data[start:end])
 	for _, d := range r.Dialects {
 		row := r.newRow(d, start, end)
-		if row.Next, row.Skip = next, skip; skip != NotSkipped {
+		row.Next = next
+		row.Skip = skip
+		if skip != NotSkipped {
 			return row, nil
 		}
 		if err := r.readAs(row); err != nil {
@@ -114,8 +132,9 @@ func (r *Reader) read(start int) (*Row, error) {
 		case best == nil || r.distance(row) < r.distance(best):
 			best = row
 		case row.Good() && !sameRow(row, best):
-			best.End, best.Next = end, next
-			best.misshapen(Problem{Kind: Ambiguous, cause: twoDelimiters, At: split.Field{Start: start, End: end}})
+			best.End = end
+			best.Next = next
+			best.rejectWhole(Problem{Kind: Ambiguous, cause: twoDelimiters, At: split.Field{Start: start, End: end}})
 			return best, nil
 		}
 	}
@@ -135,7 +154,8 @@ func (l *Layout) Skips(line []byte) Skip {
 	return NotSkipped
 }
 
-// distance ranks the readings of a record under alternative delimiters.
+// distance says how far a row is from being good, to choose among alternative
+// delimiters. Less is better.
 func (r *Reader) distance(row *Row) int {
 	switch {
 	case row.Good():
@@ -160,8 +180,8 @@ func (r *Reader) reach(limit int) split.Reach {
 	return split.Reach{Limit: limit, Fields: r.Most + MaxSurplus, Keep: 2*r.Most + MaxSurplus}
 }
 
-// judgeSpan judges Data[start:end] as one record, whatever line ends it holds.
-func (r *Reader) judgeSpan(row *Row, start, end int) {
+// parseRange parses Data[start:end] as one record, whatever line ends it holds.
+func (r *Reader) parseRange(row *Row, start, end int) {
 	row.Dialect.Split(&row.Record, r.Data, start, end, r.reach(end))
-	r.judge(row)
+	r.validate(row)
 }

@@ -12,32 +12,35 @@ const MaxSurplus = 64
 
 // The bounds on the work of a repair, for each row.
 const (
-	maxPieces   = 64      // lines that are joined
-	effortScale = 512     // bytes judged, for each byte of the record
-	maxEffort   = 8 << 20 // bytes judged in all
+	maxPieces     = 64      // lines that are joined
+	budgetPerByte = 512     // bytes parsed, for each byte of the record
+	maxBudget     = 8 << 20 // bytes parsed in all
 )
 
-// trial weighs the readings that the repairs propose for one record. Each is
-// judged by the ordinary checks, and the record is mended only if exactly one
-// reading is good.
-type trial struct {
-	effort   int // bytes that may still be judged
-	readings int // good ones that differ, rivals included
-	kept     []*Row
+// repairSearch is the state of the search for one record's repair. Each kind of
+// repair proposes readings, which are other ways to divide the record into fields.
+// They are validated like any record, and the record is repaired only if exactly
+// one is good.
+type repairSearch struct {
+	budget   int           // bytes that may still be parsed
+	readings int           // distinct good readings so far, competing ones included
+	kept     []*Row        // the rows of the first good reading
 	fields   []split.Field // the reading that is being built
 	pieces   split.Record  // the record as it was split
 }
 
-// open reports whether another reading could change the outcome.
-func (t *trial) open() bool { return t.readings < 2 && t.effort > 0 }
+// undecided reports whether another reading could change the outcome.
+func (s *repairSearch) undecided() bool { return s.readings < 2 && s.budget > 0 }
 
-// mend replaces r.rows, which holds one row, with its repair if it has one.
-func (r *Reader) mend(row *Row) error {
-	repairs, t := r.Schema.Repairs, &r.trial
-	t.effort, t.readings, t.kept = effortFor(row), 0, t.kept[:0]
+// repair replaces r.rows, which holds one row, with its repair if it has one.
+func (r *Reader) repair(row *Row) error {
+	repairs, search := r.Schema.Repairs, &r.search
+	search.budget = budgetFor(row)
+	search.readings = 0
+	search.kept = search.kept[:0]
 	if !row.is(TooManyFields) && !row.is(BadQuote) {
 		if repairs&schema.RepairLines != 0 && row.Dialect.Ranges == nil && (row.WellFormed() || row.is(TooFewFields)) {
-			return r.mendLines(row)
+			return r.repairLines(row)
 		}
 		return nil
 	}
@@ -46,27 +49,27 @@ func (r *Reader) mend(row *Row) error {
 		return nil
 	}
 	for _, d := range r.Dialects {
-		d.Split(&t.pieces, r.Data, row.Start, row.End, r.reach(row.End))
-		t.fields = t.fields[:0]
-		switch surplus := t.pieces.Count - r.Most; {
+		d.Split(&search.pieces, r.Data, row.Start, row.End, r.reach(row.End))
+		search.fields = search.fields[:0]
+		switch surplus := search.pieces.Count - r.Most; {
 		case d.Ranges != nil:
-		case t.pieces.Status != split.Sound && repairs&schema.RepairQuotes != 0:
+		case search.pieces.Status != split.Sound && repairs&schema.RepairQuotes != 0:
 			r.proposeQuotes(d, row, row.Start)
-		case t.pieces.Status != split.Sound || surplus <= 0 || repairs&schema.RepairDelimiters == 0:
+		case search.pieces.Status != split.Sound || surplus <= 0 || repairs&schema.RepairDelimiters == 0:
 		case surplus > MaxSurplus:
-			t.effort = 0
+			search.budget = 0
 		default:
-			r.proposeDelimiters(d, row, t.pieces.Fields, false)
+			r.proposeDelimiters(d, row, search.pieces.Fields, false)
 		}
 		if repairs&schema.RepairRecords != 0 {
 			r.proposeRecords(d, row)
 		}
 	}
-	r.conclude(row)
+	r.applyRepair(row)
 	return nil
 }
 
-func effortFor(row *Row) int { return min(effortScale*(row.End-row.Start+16), maxEffort) }
+func budgetFor(row *Row) int { return min(budgetPerByte*(row.End-row.Start+16), maxBudget) }
 
 // quotesWouldMend reports whether repair = quotes would make a good row of a bad
 // one. It asks a second Reader, so that the rows of this one stay as they are.
@@ -74,55 +77,63 @@ func (r *Reader) quotesWouldMend(row *Row) bool {
 	if r.adviser == nil {
 		r.adviser = &Reader{}
 	}
-	other, t := r.adviser, &r.adviser.trial
-	other.Layout, other.Text, other.Checker = r.Layout, r.Text, r.Checker
+	other, search := r.adviser, &r.adviser.search
+	other.Layout = r.Layout
+	other.Text = r.Text
+	other.Checker = r.Checker
 	other.begin()
-	t.effort, t.readings, t.kept, t.fields = effortFor(row), 0, t.kept[:0], t.fields[:0]
+	search.budget = budgetFor(row)
+	search.readings = 0
+	search.kept = search.kept[:0]
+	search.fields = search.fields[:0]
 	other.proposeQuotes(row.Dialect, row, row.Start)
-	return t.readings == 1 && t.effort > 0
+	return search.readings == 1 && search.budget > 0
 }
 
-// conclude acts on the trial of a row.
-func (r *Reader) conclude(row *Row) {
-	switch t := &r.trial; {
-	case t.readings > 1:
+// applyRepair ends the search. It replaces the row with its one good reading, or
+// records that there were several, or too many to try.
+func (r *Reader) applyRepair(row *Row) {
+	switch search := &r.search; {
+	case search.readings > 1:
 		row.Problems[0].Kind, row.Problems[0].cause = Ambiguous, twoRepairs
-	case t.effort <= 0:
+	case search.budget <= 0:
 		row.Problems[0].cause = tooManyRepairs
-	case len(t.kept) > 0:
-		r.rows = append(r.rows[:0], t.kept...)
+	case len(search.kept) > 0:
+		r.rows = append(r.rows[:0], search.kept...)
 	}
 }
 
-// propose judges a reading that makes one record of the fields in the trial.
+// propose validates and counts the reading whose fields the search has built.
 func (r *Reader) propose(d *split.Dialect, of *Row, repair string) {
 	row := r.rowLike(d, of)
-	row.Record = split.Record{End: of.End, Count: len(r.trial.fields), Fields: append(row.Record.Fields[:0], r.trial.fields...)}
-	r.judge(row)
-	r.weigh(repair, row)
+	row.Record = split.Record{End: of.End, Count: len(r.search.fields), Fields: append(row.Record.Fields[:0], r.search.fields...)}
+	r.validate(row)
+	r.countReading(repair, row)
 }
 
 // rowLike returns a row that stands for the same lines as another.
 func (r *Reader) rowLike(d *split.Dialect, of *Row) *Row {
 	row := r.newRow(d, of.Start, of.End)
-	row.Next, row.Spans = of.Next, of.Spans
+	row.Next = of.Next
+	row.Spans = of.Spans
 	return row
 }
 
-// weigh counts a reading, whose rows are the last that were made, if all of them
-// are good. It keeps the first such reading, and frees the rows of any other.
-func (r *Reader) weigh(repair string, rows ...*Row) {
-	t := &r.trial
-	t.effort -= rows[0].End - rows[0].Start
-	good, same := true, len(rows) == len(t.kept)
+// countReading counts a reading if all its rows are good. The rows must be the last
+// that were made. It keeps those of the first good reading, and frees any others.
+func (r *Reader) countReading(repair string, rows ...*Row) {
+	search := &r.search
+	search.budget -= rows[0].End - rows[0].Start
+	good, same := true, len(rows) == len(search.kept)
 	for i, row := range rows {
 		good = good && row.Good()
-		same = same && sameRow(row, t.kept[i])
+		same = same && sameRow(row, search.kept[i])
 		row.Repair = repair
 	}
 	if good && !same {
-		if t.readings++; len(t.kept) == 0 {
-			t.kept = append(t.kept, rows...)
+		search.readings++
+		if len(search.kept) == 0 {
+			search.kept = append(search.kept, rows...)
 			return
 		}
 	}
@@ -131,11 +142,12 @@ func (r *Reader) weigh(repair string, rows ...*Row) {
 
 // fits reports whether each column that takes a field accepts the given bytes.
 func (r *Reader) fits(d *split.Dialect, field int, at split.Field) bool {
-	r.trial.effort -= at.End - at.Start + 1
-	for _, column := range r.takers[field] {
+	r.search.budget -= at.End - at.Start + 1
+	for _, column := range r.columnsOf[field] {
 		arena := len(r.arena)
 		_, kind, _ := r.Value(d, column, r.Data[at.Start:at.End], &r.arena)
-		if r.arena = r.arena[:arena]; kind != None {
+		r.arena = r.arena[:arena]
+		if kind != None {
 			return false
 		}
 	}
@@ -144,7 +156,7 @@ func (r *Reader) fits(d *split.Dialect, field int, at split.Field) bool {
 
 // isText reports whether only text columns take a field.
 func (l *Layout) isText(field int) bool {
-	for _, column := range l.takers[field] {
+	for _, column := range l.columnsOf[field] {
 		if l.Parsers[column].Class != value.Text {
 			return false
 		}

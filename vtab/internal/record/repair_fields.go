@@ -10,17 +10,18 @@ import (
 
 // proposeDelimiters proposes each way to make the remaining fields of a record
 // from the remaining pieces: by putting delimiters back into text, and by
-// dropping empty pieces. Rival is set once the reading has rejoined a value that
-// is not text: such a reading is never taken, but keeps any other from being so.
-func (r *Reader) proposeDelimiters(d *split.Dialect, row *Row, pieces []split.Field, rival bool) {
-	t := &r.trial
-	field := len(t.fields)
+// dropping empty pieces. The flag competing is set once the reading has rejoined
+// a value that is not text, such as 1,250. Such a reading is never chosen, but it
+// makes any other good reading ambiguous.
+func (r *Reader) proposeDelimiters(d *split.Dialect, row *Row, pieces []split.Field, competing bool) {
+	search := &r.search
+	field := len(search.fields)
 	surplus := len(pieces) - (r.Most - field)
 	switch {
-	case !t.open():
+	case !search.undecided():
 		return
-	case len(pieces) == 0 && rival:
-		t.readings++
+	case len(pieces) == 0 && competing:
+		search.readings++
 		return
 	case len(pieces) == 0:
 		r.propose(d, row, "delimiters: surplus delimiters were put back into text, or surplus empty fields dropped")
@@ -28,8 +29,8 @@ func (r *Reader) proposeDelimiters(d *split.Dialect, row *Row, pieces []split.Fi
 	}
 	// Of a run of empty pieces, which are all alike, only the first ones are dropped.
 	empty := r.isEmpty(pieces[0])
-	if surplus > 0 && empty && (field == 0 || !r.isEmpty(t.fields[field-1])) {
-		r.proposeDelimiters(d, row, pieces[1:], rival)
+	if surplus > 0 && empty && (field == 0 || !r.isEmpty(search.fields[field-1])) {
+		r.proposeDelimiters(d, row, pieces[1:], competing)
 	}
 	for last := 0; last <= surplus && field < r.Most; last++ {
 		if last > 0 && (r.isQuoted(d, pieces[0]) || r.isQuoted(d, pieces[last])) {
@@ -40,15 +41,15 @@ func (r *Reader) proposeDelimiters(d *split.Dialect, row *Row, pieces []split.Fi
 		if rejoinsValue && (empty || r.isEmpty(pieces[last])) || !r.fits(d, field, joined) && (!rejoinsValue || !r.isCutNumber(field, joined)) {
 			continue
 		}
-		t.fields = append(t.fields, joined)
-		r.proposeDelimiters(d, row, pieces[last+1:], rival || rejoinsValue)
-		t.fields = t.fields[:field]
+		search.fields = append(search.fields, joined)
+		r.proposeDelimiters(d, row, pieces[last+1:], competing || rejoinsValue)
+		search.fields = search.fields[:field]
 	}
 }
 
 // isCutNumber reports whether the bytes are a number under either decimal mark.
 func (r *Reader) isCutNumber(field int, at split.Field) bool {
-	for _, column := range r.takers[field] {
+	for _, column := range r.columnsOf[field] {
 		for _, mark := range [...]value.Mark{value.Point, value.Comma} {
 			parser := r.Parsers[column]
 			parser.Mark = mark
@@ -61,32 +62,33 @@ func (r *Reader) isCutNumber(field int, at split.Field) bool {
 }
 
 // proposeQuotes proposes each way to read the rest of a line, from the field at
-// start. A field whose quotes are not sound may close at any later quote that
+// start. A field whose quotes are not well formed may close at any later quote that
 // can end a field, or be plain text.
 func (r *Reader) proposeQuotes(d *split.Dialect, row *Row, start int) {
-	t := &r.trial
-	field := len(t.fields)
+	search := &r.search
+	field := len(search.fields)
 	separator := d.Terminator(field)
 	endAt := func(end int) {
-		if f := (split.Field{Start: start, End: end}); t.open() && field < r.Most && r.fits(d, field, f) {
-			if t.fields = append(t.fields, f); end == row.End {
+		if f := (split.Field{Start: start, End: end}); search.undecided() && field < r.Most && r.fits(d, field, f) {
+			search.fields = append(search.fields, f)
+			if end == row.End {
 				r.propose(d, row, "quotes: stray quotes were read as text")
 			} else {
 				r.proposeQuotes(d, row, end+len(separator))
 			}
-			t.fields = t.fields[:field]
+			search.fields = search.fields[:field]
 		}
 	}
 	plainEnd := d.FieldEnd(r.Data, start, row.End, separator)
 	if opener := d.OpeningQuote(r.Data, start, row.End, separator); opener >= 0 {
-		t.effort -= row.End - opener
+		search.budget -= row.End - opener
 		if closer := d.ClosingQuote(r.Data, opener+1, row.End); closer >= 0 {
 			if end, ok := d.AfterClosingQuote(r.Data, closer, row.End, separator); ok {
 				endAt(end)
 				return
 			}
 		}
-		for at := opener; t.open(); {
+		for at := opener; search.undecided(); {
 			i := bytes.IndexByte(r.Data[at+1:row.End], d.Quote)
 			if i < 0 {
 				break
@@ -100,9 +102,9 @@ func (r *Reader) proposeQuotes(d *split.Dialect, row *Row, start int) {
 	endAt(plainEnd)
 }
 
-// proposeRecords proposes each place at which the line could have lost its end.
+// proposeRecords proposes each place at which a line could be cut into two records.
 func (r *Reader) proposeRecords(d *split.Dialect, row *Row) {
-	switch pieces := &r.trial.pieces; {
+	switch pieces := &r.search.pieces; {
 	case d.Ranges != nil:
 		if pieces.Count == 2*r.Width {
 			cut := row.Start
@@ -116,7 +118,7 @@ func (r *Reader) proposeRecords(d *split.Dialect, row *Row) {
 		r.proposeCut(d, row, pieces.Fault+1)
 	case pieces.Status == split.Sound && 2*r.Least-1 <= pieces.Count && pieces.Count < 2*r.Most:
 		for _, f := range pieces.Fields[r.Least-1 : min(r.Most, len(pieces.Fields))] {
-			for cut := f.Start; cut <= f.End && r.trial.open(); cut++ {
+			for cut := f.Start; cut <= f.End && r.search.undecided(); cut++ {
 				if cut < row.End && utf8.RuneStart(r.Data[cut]) {
 					r.proposeCut(d, row, cut)
 				}
@@ -131,7 +133,7 @@ func (r *Reader) proposeCut(d *split.Dialect, of *Row, cut int) {
 	}
 	first, second := r.rowLike(d, of), r.rowLike(d, of)
 	second.SharesLine = true
-	r.judgeSpan(first, of.Start, cut)
-	r.judgeSpan(second, cut, of.End)
-	r.weigh("records: the line held two records", first, second)
+	r.parseRange(first, of.Start, cut)
+	r.parseRange(second, cut, of.End)
+	r.countReading("records: the line held two records", first, second)
 }

@@ -13,21 +13,22 @@ type join struct {
 	row    *Row // that reading
 }
 
-// mendLines joins a row to the lines after it, if they are the rest of it.
-func (r *Reader) mendLines(first *Row) error {
-	var space, rivalSpace [maxPieces]*Row
+// repairLines joins a row to the lines after it, if they are the rest of it.
+func (r *Reader) repairLines(first *Row) error {
+	var space, competingSpace [maxPieces]*Row
 	j, err := r.join(append(space[:0], first))
 	if j.last == 0 {
 		return err
 	}
-	j.row.Spans, j.row.Repair = true, "lines: a record broken by line ends was joined"
+	j.row.Spans = true
+	j.row.Repair = "lines: a record broken by line ends was joined"
 	r.rows[0] = j.row
 	if j.last == j.whole {
 		return nil
 	}
 	// The last piece added only text, so it could as well begin the next record.
-	rival, err := r.join(append(rivalSpace[:0], j.pieces[j.last]))
-	if rival.last > 0 {
+	competing, err := r.join(append(competingSpace[:0], j.pieces[j.last]))
+	if competing.last > 0 {
 		r.rows = append(r.rows[:0], j.pieces[:j.last+1]...)
 		for _, piece := range r.rows {
 			if piece.is(TooFewFields) {
@@ -39,7 +40,8 @@ func (r *Reader) mendLines(first *Row) error {
 }
 
 // join gathers the lines that could continue a first piece, and finds the
-// longest good reading. A shorter one is no rival: it would leave a bad row.
+// longest good reading. A shorter one does not make it ambiguous, since that
+// would leave a bad row behind.
 func (r *Reader) join(pieces []*Row) (join, error) {
 	first := pieces[0]
 	var counts [maxPieces]int // fields, up to each piece
@@ -59,7 +61,8 @@ func (r *Reader) join(pieces []*Row) (join, error) {
 		if err != nil || piece.End-first.Start > r.Schema.MaxRecord || !r.continues(piece, counts[n-1]) {
 			break
 		}
-		if counts[n] = counts[n-1] + piece.Record.Count - 1; counts[n] > r.Most {
+		counts[n] = counts[n-1] + piece.Record.Count - 1
+		if counts[n] > r.Most {
 			break
 		}
 		pieces = append(pieces, piece)
@@ -69,8 +72,10 @@ func (r *Reader) join(pieces []*Row) (join, error) {
 		if pieces[last].Skip != NotSkipped || pieces[last].Start == pieces[last].End {
 			continue
 		}
-		row.End, row.Next = pieces[last].End, pieces[last].Next
-		if r.judgeSpan(row, row.Start, row.End); row.Good() {
+		row.End = pieces[last].End
+		row.Next = pieces[last].Next
+		r.parseRange(row, row.Start, row.End)
+		if row.Good() {
 			return join{pieces, slices.Index(counts[:], counts[last]), last, row}, nil
 		}
 	}

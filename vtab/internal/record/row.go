@@ -16,7 +16,7 @@ const (
 	Comment
 )
 
-// Row is a judged record, or a skipped line.
+// Row is a parsed record with its values or its problems, or else a skipped line.
 type Row struct {
 	Start, End, Next int // its bytes, and where the line after it starts
 	Skip             Skip
@@ -30,25 +30,28 @@ type Row struct {
 	Repair   string
 }
 
-// Good reports whether the row is a row, and has no problem.
+// Good reports whether the row has no problem and is not a skipped line.
 func (row *Row) Good() bool { return row.Skip == NotSkipped && len(row.Problems) == 0 }
 
-// WellFormed reports whether the row's values are in their places.
+// WellFormed reports whether the record could be divided among the columns, though
+// some of its values may be bad.
 func (row *Row) WellFormed() bool { return len(row.Problems) == 0 || row.Problems[0].Kind >= BadValue }
 
 func (row *Row) is(kind Kind) bool { return len(row.Problems) > 0 && row.Problems[0].Kind == kind }
 
-// misshapen gives the row one problem, and no values.
-func (row *Row) misshapen(p Problem) {
+// rejectWhole gives the row one problem, with the record as a whole, and makes all
+// its values NULL.
+func (row *Row) rejectWhole(p Problem) {
 	p.Column = NoColumn
-	row.Problems, row.Repair = append(row.Problems[:0], p), ""
+	row.Problems = append(row.Problems[:0], p)
+	row.Repair = ""
 	clear(row.Values)
 }
 
 // Kind is the kind of a problem.
 type Kind uint8
 
-// The kinds of wrong shape, and from BadValue on, of wrong value.
+// The kinds before BadValue concern a whole record, and the others its values.
 const (
 	None Kind = iota
 	TooManyFields
@@ -90,11 +93,11 @@ type cause uint8
 
 const (
 	plainly        cause = iota
-	unclosed             // a quote
-	spanForbidden        // by multiline = no
-	spanOfRows           // two stray quotes have met
+	unclosed             // a quote never closes
+	spanForbidden        // the record spans lines, and multiline = no
+	spanOfRows           // two stray quotes seem to enclose several rows
 	spanHoldsRow         // a span has the wrong number of fields, and a good row within it
-	twoDelimiters        // of the alternatives give good rows
-	twoRepairs           // give good rows
-	tooManyRepairs       // to try them all
+	twoDelimiters        // two of the alternative delimiters give good rows
+	twoRepairs           // two repairs give good rows
+	tooManyRepairs       // there are too many possible repairs to try them all
 )

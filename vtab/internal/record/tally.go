@@ -29,8 +29,7 @@ func (t *Tally) Add(other *Tally) {
 	t.Tail += other.Tail
 }
 
-// Count counts lines that are skipped for the given reason, or else adds them
-// to the counter given.
+// Count adds lines to Blank or Comment if skip says so, and else to *otherwise.
 func (t *Tally) Count(lines int, skip Skip, otherwise *int64) {
 	switch skip {
 	case Blank:

@@ -10,7 +10,7 @@ import (
 // slack is how far a buffer's capacity reaches past its data.
 const slack = max(split.Slack, value.Slack)
 
-// Batch is a run of judged rows from one file. Its Rows are those that the
+// Batch is a run of parsed rows from one file. Its Rows are those that the
 // request keeps.
 type Batch struct {
 	cell.Block
@@ -39,12 +39,12 @@ type state uint8
 
 const (
 	isBad state = 1 << iota
-	// isWritten marks a row that the plain reader judged: all that is wanted of it
+	// isWritten marks a row that the plain reader parsed: all that is wanted of it
 	// is in the Block. Of other rows, only the declared columns are.
 	isWritten
 )
 
-// Verdicts is a set of kinds of row.
+// Verdicts says which rows a scan keeps: the good ones, the bad ones, or all.
 type Verdicts uint8
 
 // The kinds of row.

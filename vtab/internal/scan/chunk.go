@@ -49,7 +49,8 @@ func (k *chunker) close() {
 		k.read += k.file.Consumed()
 		k.file.Close()
 	}
-	k.file, k.carry = nil, k.carry[:0]
+	k.file = nil
+	k.carry = k.carry[:0]
 }
 
 // next makes c the next chunk, and reuses its memory.
@@ -60,7 +61,8 @@ func (k *chunker) next(c *chunk) {
 	}
 	*c = chunk{Text: record.Text{Data: buffer}, first: k.file == nil}
 	if c.first {
-		if k.file, c.err = k.open(k.names[0]); c.err != nil {
+		k.file, c.err = k.open(k.names[0])
+		if c.err != nil {
 			k.names = nil
 			return
 		}
@@ -68,7 +70,8 @@ func (k *chunker) next(c *chunk) {
 	}
 	c.file = k.file
 	c.err = k.fill(c)
-	if c.read = k.read + k.file.Consumed(); c.err != nil {
+	c.read = k.read + k.file.Consumed()
+	if c.err != nil {
 		k.names = nil
 	}
 	if c.err != nil || c.Final {
@@ -92,11 +95,13 @@ func (k *chunker) fill(c *chunk) error {
 		}
 		if c.Final {
 			c.limit = d.FooterStart(buffer, footer, layout.Schema.Comment)
-			c.Data, c.footer = buffer[:c.limit], buffer[c.limit:]
+			c.Data = buffer[:c.limit]
+			c.footer = buffer[c.limit:]
 			return nil
 		}
 		lines := d.LastLineStart(buffer)
-		if c.Data = buffer[:lines]; footer > 0 {
+		c.Data = buffer[:lines]
+		if footer > 0 {
 			c.Data = buffer[:d.FooterStart(c.Data, footer+split.FooterReach, layout.Schema.Comment)]
 		}
 		switch {
@@ -121,7 +126,7 @@ func cut(d *split.Dialect, data []byte, overlap int) int {
 		return len(data)
 	}
 	from := max(limit-overlap, 0)
-	if opener := lastOpener(d, data[from:limit]); opener >= 0 {
+	if opener := lastOpeningQuote(d, data[from:limit]); opener >= 0 {
 		if start := d.LastLineStart(data[:from+opener+1]); start > 0 {
 			return start
 		}
@@ -129,9 +134,9 @@ func cut(d *split.Dialect, data []byte, overlap int) int {
 	return limit
 }
 
-// lastOpener returns the offset of the last quote in data that is not doubled,
+// lastOpeningQuote returns the offset of the last quote in data that is not doubled,
 // if it looks as though it opens a field, or else -1.
-func lastOpener(d *split.Dialect, data []byte) int {
+func lastOpeningQuote(d *split.Dialect, data []byte) int {
 	const window = 1024
 	for end := len(data); end > 0 && d.Quote != 0; {
 		from := max(end-window, 0)
@@ -161,12 +166,12 @@ func mayEndField(d *split.Dialect, c byte) bool {
 
 // neverCloses looks ahead from a chunk that seems to end within quotes, which is
 // what a stray quote does to it. It reports true if it is sure that the next
-// quote closes no field, or is out of reach. That lets a worker judge the chunk
+// quote closes no field, or is out of reach. That lets a worker parse the chunk
 // without the ones after it.
 func (k *chunker) neverCloses(data, partial []byte) (bool, error) {
 	layout := k.file.Layout
 	d, reach := layout.Dialects[0], layout.Schema.MaxRecord
-	if len(layout.Dialects) > 1 || d.Terminators != nil || d.Escape != 0 || lastOpener(d, data) < 0 {
+	if len(layout.Dialects) > 1 || d.Terminators != nil || d.Escape != 0 || lastOpeningQuote(d, data) < 0 {
 		return false, nil
 	}
 	closesNothing := func(ahead []byte, quote int) bool {
@@ -181,7 +186,8 @@ func (k *chunker) neverCloses(data, partial []byte) (bool, error) {
 		if i := bytes.IndexByte(ahead[searched:], d.Quote); i >= 0 {
 			return closesNothing(ahead, searched+i), err
 		}
-		if searched = len(ahead); ended || err != nil || searched > reach {
+		searched = len(ahead)
+		if ended || err != nil || searched > reach {
 			return true, err
 		}
 	}

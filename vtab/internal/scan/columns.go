@@ -8,7 +8,7 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
-// checkColumns judges the records that the fast path took, a column at a time.
+// checkColumns validates the records that the fast path took, a column at a time.
 // Every column is checked, but only those that are wanted are built.
 func (w *worker) checkColumns() {
 	f, b, r := &w.fast, w.batch, &w.reader
@@ -18,12 +18,15 @@ func (w *worker) checkColumns() {
 	clean := r.Clean
 	r.Clean = true // the fast path takes no other record
 	c := &f.column
-	c.Data, c.Refs, c.Block = b.Data[:len(b.Data)+slack], f.refs, &b.Block
-	c.Quote, c.Trim = f.dialect.Quote, f.dialect.Trim
+	c.Data = b.Data[:len(b.Data)+slack]
+	c.Refs = f.refs
+	c.Block = &b.Block
+	c.Quote = f.dialect.Quote
+	c.Trim = f.dialect.Trim
 	for column := range r.Source {
 		w.checkColumn(column)
 	}
-	w.findMisshapen()
+	w.findMalformed()
 	if r.Checker != nil {
 		w.applyChecks()
 	}
@@ -33,26 +36,29 @@ func (w *worker) checkColumns() {
 func (w *worker) checkColumn(column int) {
 	f, b, r := &w.fast, w.batch, &w.reader
 	c, declared, field := &f.column, &r.Schema.Columns[column], r.Source[column]
-	if c.Out = &b.Columns[schema.Hidden+column]; len(c.Out.Kinds) == 0 {
+	c.Out = &b.Columns[schema.Hidden+column]
+	if len(c.Out.Kinds) == 0 {
 		c.Out = nil
 		if declared.Class == value.Text && declared.Size == 0 && declared.Syntax == value.AnyText && !declared.NotNull {
 			return
 		}
 	}
-	left := f.refs
+	deferred := f.refs
 	if field != record.Absent {
-		c.Separators, c.EmptyIsNull = f.separators(field), declared.Default == nil && !declared.NotNull
+		c.Separators = f.separators(field)
+		c.EmptyIsNull = declared.Default == nil && !declared.NotNull
 		c.Nulls = r.ValueLikeNulls[column]
 		r.Parsers[column].ParseColumn(c)
-		left = c.Deferred
+		deferred = c.Deferred
 	}
-	for _, ref := range left {
+	for _, ref := range deferred {
 		var raw []byte
 		if field != record.Absent {
 			raw = w.field(ref, field)
 		}
 		v, problem, _ := r.Value(f.dialect, column, raw, &f.scratch)
-		if f.scratch = f.scratch[:0]; problem != record.None {
+		f.scratch = f.scratch[:0]
+		if problem != record.None {
 			b.places[ref.Row].state |= isBad
 		} else if c.Out != nil {
 			b.Set(schema.Hidden+column, ref.Row, v)
@@ -65,17 +71,17 @@ func (w *worker) field(ref value.Ref, field int) []byte {
 	return w.batch.Data[separators[0]+1 : separators[1]]
 }
 
-// beforeName holds the first bytes of all that a name is trimmed of: the spaces of
-// Unicode, and the byte-order mark.
+// beforeName holds the first byte of each character that is trimmed from a header's
+// names: the spaces of Unicode, and the byte-order mark.
 const beforeName = " \t\n\v\f\r\xc2\xe1\xe2\xe3\xef"
 
-// findMisshapen finds the records that have the right number of fields, but may
+// findMalformed finds the records that have the right number of fields, but may
 // repeat the header or have text after their trailing delimiter.
-func (w *worker) findMisshapen() {
+func (w *worker) findMalformed() {
 	f, r := &w.fast, &w.reader
 	for i := 0; r.Trailing && i < len(f.refs); i++ {
 		if len(w.field(f.refs[i], r.Most-1)) > 0 {
-			w.rejudge(f.refs[i].Row)
+			w.reparse(f.refs[i].Row)
 		}
 	}
 	// One name is enough to rule a record out, and the longest is the least likely as a value.
@@ -104,7 +110,7 @@ func (w *worker) findMisshapen() {
 			start++
 		}
 		if begins[data[start]] && r.RepeatsName(f.dialect, field, w.field(ref, field), &f.scratch) {
-			w.rejudge(ref.Row)
+			w.reparse(ref.Row)
 		}
 	}
 	f.scratch = f.scratch[:0]
@@ -128,7 +134,7 @@ func (w *worker) applyChecks() {
 			passes = r.Checker.Passes(check, f.values)
 		}
 		if !passes {
-			w.rejudge(ref.Row)
+			w.reparse(ref.Row)
 		}
 	}
 }

@@ -32,16 +32,16 @@ func FuzzDetection(f *testing.F) {
 			}
 			return
 		}
-		spelled, err := inference.Schema.With(inference.Settings)
+		explicit, err := inference.Schema.With(inference.Settings)
 		if err != nil {
 			t.Fatal(err)
 		}
-		arguments := slices.Concat(spelled.Settings.SQL(), spelled.Definitions())
+		arguments := slices.Concat(explicit.Settings.SQL(), explicit.Definitions())
 		printed, err := schema.Parse(arguments)
 		if err != nil {
 			t.Fatalf("%q: %v", arguments, err)
 		}
-		want, got := reference(text, spelled), read(text, printed, Request{Keep: All, Columns: everyColumn(printed), ChunkSize: 64})
+		want, got := reference(text, explicit), read(text, printed, Request{Keep: All, Columns: everyColumn(printed), ChunkSize: 64})
 		if want.err != nil || got.err != nil || !slices.EqualFunc(got.rows, want.rows, func(a, b row) bool { return slices.Equal(a.values, b.values) }) {
 			t.Fatalf("%q:\ngot  %v, %v\nwant %v, %v", arguments, got.rows, got.err, want.rows, want.err)
 		}

@@ -8,20 +8,41 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
-// fastPath finds the records whose verdict is plain from their separators alone,
-// and leaves all others to the plain reader. Their values are checked later, a
-// column at a time.
+// Changing the readers
+//
+// There are two readers, which must give the same rows. The plain one is
+// record.Reader: it holds every rule and writes every message. The fast one is in
+// the fast*.go files and columns.go. It takes ordinary records, and hands the rest
+// to the plain reader through readPlain, or later through reparse.
+//
+// To add or change a rule:
+//
+//  1. Write it in the plain reader: package record for records, split.Dialect.Split
+//     for fields, value.Parser.Parse for values.
+//  2. Make the fast reader hand over the records that the rule affects. That is
+//     decided in takeOrdinary and canTake for indexed files, in readLine for other
+//     files, and in findMalformed for both. For values, value.Parser.ParseColumn
+//     must defer the field. Handing over too much only costs time.
+//  3. Make dirtyTable, in the tests, generate the new case.
+//     TestScanAgreesWithThePlainReader reads its tables with and without
+//     Request.PlainOnly and compares the rows; FuzzRecords and FuzzRepair do the same
+//     on fuzzed text. In package value, TestParseColumnAgreesWithParse compares the
+//     two parsers of values.
+
+// fastPath is the state of the fast reader. It first finds the records that need
+// no rule but the count of their fields, and leaves all others to the plain
+// reader. Then checkColumns parses their values, a column at a time.
 type fastPath struct {
 	// indexed is set if an Index can split the file. If not, each line is split by
 	// itself, and each of its fields has two separators of its own.
-	indexed    bool
-	mendsLines bool
-	dialect    *split.Dialect
-	index      split.Index
-	run        int
-	record     split.Record
-	refs       []value.Ref // the records with all their fields, still to be checked
-	skipped    [256]bool   // the bytes that a blank or comment line can begin with
+	indexed      bool
+	repairsLines bool
+	dialect      *split.Dialect
+	index        split.Index
+	run          int // bytes to index next
+	record       split.Record
+	refs         []value.Ref // the records with all their fields, still to be checked
+	skipped      [256]bool   // the bytes that a blank or comment line can begin with
 
 	column  value.Column
 	scratch []byte
@@ -30,15 +51,19 @@ type fastPath struct {
 
 func (f *fastPath) reset(layout *record.Layout) {
 	d := layout.Dialects[0]
-	f.refs, f.mendsLines = f.refs[:0], layout.Schema.Repairs&schema.RepairLines != 0
+	f.refs = f.refs[:0]
+	f.repairsLines = layout.Schema.Repairs&schema.RepairLines != 0
 	f.indexed = len(layout.Dialects) == 1 && len(d.Delimiter) == 1 && d.Delimiter != "\x00" && d.Newline == "" && d.Terminators == nil
-	if f.index.Separators = f.index.Separators[:0]; !f.indexed {
+	f.index.Separators = f.index.Separators[:0]
+	if !f.indexed {
 		f.dialect = d
 		return
 	}
 	f.index.Reset(d.Delimiter[0], d.Quote, d.Escape)
 	if f.dialect != d {
-		f.dialect, f.run, f.skipped = d, longestRun, [256]bool{}
+		f.dialect = d
+		f.run = longestRun
+		f.skipped = [256]bool{}
 		for _, c := range []byte(" \t\r\n" + d.Delimiter + layout.Schema.Comment[:min(len(layout.Schema.Comment), 1)]) {
 			f.skipped[c] = true
 		}
@@ -60,6 +85,7 @@ func (w *worker) take(found place, separator uint32, next, lines int) {
 		w.fast.refs = append(w.fast.refs, value.Ref{Separator: separator, Row: uint32(len(b.places))})
 	}
 	b.places = append(b.places, found)
-	b.end, w.lines = next, w.lines+lines
+	b.end = next
+	w.lines = w.lines + lines
 	b.Tally.RowLines += int64(lines)
 }

@@ -30,7 +30,8 @@ func after(data []byte, end, separator uint32, breakAt int) position {
 	return position{end + 1, separator, breakAt + 1}
 }
 
-// readRun indexes a run of records, and takes them.
+// readRun indexes the next few KiB, and adds their records to the batch. See
+// "Changing the readers" in fast.go before changing which records it takes.
 func (w *worker) readRun() {
 	f, b := &w.fast, w.batch
 	begun, mark := b.end, len(f.index.Separators)
@@ -45,7 +46,8 @@ func (w *worker) readRun() {
 		}
 		at, more = w.takeOther(at)
 	}
-	if f.run = min(2*f.run, longestRun); b.end != int(at.start) {
+	f.run = min(2*f.run, longestRun)
+	if b.end != int(at.start) {
 		f.run = shortestRun
 	}
 	// Keep only the separators that refs point to.
@@ -77,17 +79,20 @@ func (w *worker) takeOrdinary(at position) position {
 		newPlaces[n], newRefs[n] = place{start: at.start, end: end, line: line + n}, value.Ref{Separator: at.separator, Row: row + n}
 		at = after(data, end, last, at.breakAt)
 	}
-	if n > 0 && f.mendsLines { // the last could be continued by whatever stopped the loop
+	if n > 0 && f.repairsLines { // the last could be continued by whatever stopped the loop
 		n--
 		at = position{newPlaces[n].start, newRefs[n].Separator, first.breakAt + int(n)}
 	}
-	b.places, f.refs = places[:len(places)+int(n)], refs[:len(refs)+int(n)]
-	b.end, w.lines = int(at.start), w.lines+int(n)
+	b.places = places[:len(places)+int(n)]
+	f.refs = refs[:len(refs)+int(n)]
+	b.end = int(at.start)
+	w.lines = w.lines + int(n)
 	b.Tally.RowLines += int64(n)
 	return at
 }
 
-// takeOther deals with the next record of the run, if it has one more.
+// takeOther handles the next record of the run, which takeOrdinary has refused. It
+// reports false if the run has no more complete records.
 func (w *worker) takeOther(at position) (next position, more bool) {
 	f, b := &w.fast, w.batch
 	separators, breaks := f.index.Separators, f.index.Breaks
@@ -107,7 +112,7 @@ func (w *worker) takeOther(at position) (next position, more bool) {
 	found, lines := place{start: at.start, end: breaks[i], line: uint32(w.lines)}, i+1-at.breakAt
 	switch {
 	case int(at.start) < b.end: // the plain reader has taken it with the one before
-	case f.mendsLines || !w.takes(&found, last-int(at.separator), breaks[at.breakAt], lines):
+	case f.repairsLines || !w.canTake(&found, last-int(at.separator), breaks[at.breakAt], lines):
 		w.readPlain()
 	default:
 		w.take(found, at.separator, int(next.start), lines)
@@ -115,9 +120,10 @@ func (w *worker) takeOther(at position) (next position, more bool) {
 	return next, true
 }
 
-// takes reports whether the fast path can take a record that is in some way out
-// of the ordinary, and marks it if it is bad.
-func (w *worker) takes(at *place, count int, firstEnd uint32, lines int) bool {
+// canTake reports whether the fast path can take a record that spans lines, has
+// the wrong number of fields or may be badly encoded. It marks one with the wrong
+// number of fields as bad.
+func (w *worker) canTake(at *place, count int, firstEnd uint32, lines int) bool {
 	r := &w.reader
 	text := r.Data[at.start:at.end]
 	if len(text) > r.Schema.MaxRecord || w.fast.skipped[r.Data[at.start]] && r.Skips(r.Data[at.start:firstEnd]) != record.NotSkipped {

@@ -8,14 +8,15 @@ import (
 )
 
 // readLine takes the next line if it is a record with all its fields, in a file
-// that an Index cannot split. Any other line goes to the plain reader.
+// that an Index cannot split. Any other line goes to the plain reader. See
+// "Changing the readers" in fast.go before changing which lines it takes.
 func (w *worker) readLine() {
 	f, b, r := &w.fast, w.batch, &w.reader
 	start := b.end
 	end, next := f.dialect.LineEnd(b.Data, start)
 	line := b.Data[start:end]
 	d := w.dialectOf(line)
-	if d == nil || f.mendsLines || len(line) > r.Schema.MaxRecord || r.Skips(line) != record.NotSkipped ||
+	if d == nil || f.repairsLines || len(line) > r.Schema.MaxRecord || r.Skips(line) != record.NotSkipped ||
 		d.Escape != 0 && bytes.IndexByte(line, d.Escape) >= 0 || !r.Clean && !r.WellEncoded(line) {
 		w.readPlain()
 		return

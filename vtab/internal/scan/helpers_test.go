@@ -64,7 +64,8 @@ func read(text string, s *schema.Schema, request Request) (o outcome) {
 	defer scanner.Close()
 	for {
 		var b *Batch
-		if b, o.err = scanner.Next(); b == nil {
+		b, o.err = scanner.Next()
+		if b == nil {
 			o.tally = scanner.Tally
 			return o
 		}

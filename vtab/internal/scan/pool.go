@@ -12,7 +12,7 @@ const (
 )
 
 // pool runs the workers. Each in turn reads a chunk, which is when archives are
-// unpacked, and then judges it while the next one reads.
+// unpacked, and then parses it while the next one reads.
 type pool struct {
 	free    chan *Batch
 	ordered chan *Batch // in the order of their chunks; closed after the last
@@ -66,11 +66,13 @@ func (p *pool) read(s *Scanner, b *Batch) (more bool) {
 	}
 	defer func() {
 		if problem := recover(); problem != nil {
-			b.err, more = fmt.Errorf("internal error: %v", problem), true
+			b.err = fmt.Errorf("internal error: %v", problem)
+			more = true
 			s.chunker.names = nil
 			s.chunker.close()
 		}
-		if p.ordered <- b; s.chunker.done() {
+		p.ordered <- b
+		if s.chunker.done() {
 			close(p.ordered)
 		}
 	}()
@@ -78,8 +80,8 @@ func (p *pool) read(s *Scanner, b *Batch) (more bool) {
 	return true
 }
 
-// trade takes back a batch, if it is not nil, and returns the next, or nil.
-func (p *pool) trade(done *Batch) *Batch {
+// exchange takes back a batch, if it is not nil, and returns the next, or nil.
+func (p *pool) exchange(done *Batch) *Batch {
 	if done != nil {
 		p.free <- done
 	}

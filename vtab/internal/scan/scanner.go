@@ -1,7 +1,7 @@
-// Package scan reads a table's files into batches of judged rows, in parallel
+// Package scan reads a table's files into batches of parsed rows, in parallel
 // and in order.
 //
-// The files are cut into chunks at line ends. A worker takes it that its chunk
+// The files are cut into chunks at line ends. A worker assumes that its chunk
 // starts with a record. The batch before confirms this by ending there; if it
 // does not, the chunk is read again from the right place. So the rows never
 // depend on the size of the chunks or on the number of workers.
@@ -33,13 +33,13 @@ const (
 // concurrent use.
 type Scanner struct {
 	Tally record.Tally // of the batches given so far
-	Read  int64        // stored bytes behind them
+	Read  int64        // bytes of the stored files that they came from
 
 	request Request
 	columns atomic.Pointer[[]int]
 	chunker chunker
 	own     *worker
-	pool    *pool // nil until it pays
+	pool    *pool // nil until the input is long enough to need workers
 	taken   int   // chunks
 
 	batch   *Batch // the last one given
@@ -72,8 +72,12 @@ func (s *Scanner) Restart(text []byte, file *sniff.File) {
 	b := cmp.Or(s.batch, &Batch{})
 	data := append(slices.Grow(b.Data[:0], len(text)+slack), text...)
 	b.chunk = chunk{Text: record.Text{Data: data, Final: true}, file: file, limit: len(data)}
-	b.end, b.short = 0, false
-	s.batch, s.Tally, s.line, s.err = b, record.Tally{}, 0, nil
+	b.end = 0
+	b.short = false
+	s.batch = b
+	s.Tally = record.Tally{}
+	s.line = 0
+	s.err = nil
 }
 
 func (s *Scanner) stopped() bool {
@@ -110,7 +114,7 @@ func (s *Scanner) Next() (*Batch, error) {
 		s.err = cmp.Or(err, io.EOF)
 		return nil, err
 	}
-	s.admit(b)
+	s.accept(b)
 	return b, nil
 }
 
@@ -129,31 +133,34 @@ func (s *Scanner) advance() (*Batch, error) {
 		}
 		start = b.end - b.limit
 	}
-	b, judged := s.take(b)
+	b, processed := s.take(b)
 	if b == nil {
 		return nil, nil
 	}
-	if s.batch = b; b.first && b.file != nil {
-		s.line, s.limit = b.file.Preamble.Lines(), b.file.Layout.Schema.MaxErrors
+	s.batch = b
+	if b.first && b.file != nil {
+		s.line = b.file.Preamble.Lines()
+		s.limit = b.file.Layout.Schema.MaxErrors
 		s.Tally.Add(&b.file.Preamble)
 	}
 	if b.err != nil {
-		return nil, s.blame(b, s.line, b.err)
+		return nil, s.errorAt(b, s.line, b.err)
 	}
-	if !judged || start > 0 {
+	if !processed || start > 0 {
 		s.own.process(b, start, *s.columns.Load())
 	}
 	return b, nil
 }
 
-// take trades a batch that is done with for the next chunk, or nil if there is
-// none. It reports whether a worker has read the chunk from its start.
-func (s *Scanner) take(done *Batch) (next *Batch, judged bool) {
+// take gives back a finished batch, and returns one with the next chunk, or nil at
+// the end. It reports whether a worker has already read that chunk from its start.
+func (s *Scanner) take(done *Batch) (next *Batch, processed bool) {
 	if s.pool == nil && s.taken >= chunksAlone && !s.chunker.done() {
 		s.pool = newPool(s)
 	}
-	if s.taken++; s.pool != nil {
-		return s.pool.trade(done), true
+	s.taken++
+	if s.pool != nil {
+		return s.pool.exchange(done), true
 	}
 	if s.chunker.done() {
 		return nil, false
@@ -175,8 +182,9 @@ func (s *Scanner) extend(b *Batch) error {
 	joined := b.Data[:copy(b.Data, b.Data[b.end:b.limit])]
 	for {
 		next, _ := s.take(s.spare)
-		if s.spare = next; next.err != nil {
-			return s.blame(next, s.line+int64(b.file.Layout.Dialects[0].Lines(joined)), next.err)
+		s.spare = next
+		if next.err != nil {
+			return s.errorAt(next, s.line+int64(b.file.Layout.Dialects[0].Lines(joined)), next.err)
 		}
 		if s.stopped() {
 			return source.ErrStopped
@@ -189,18 +197,22 @@ func (s *Scanner) extend(b *Batch) error {
 		size := len(joined) + len(next.Data)
 		joined = append(append(slices.Grow(joined, len(next.Data)+len(next.footer)+slack), next.Data...), next.footer...)
 		b.chunk = next.chunk
-		b.Data, b.footer, b.limit, b.end = joined[:size], joined[size:], limit, 0
+		b.Data = joined[:size]
+		b.footer = joined[size:]
+		b.limit = limit
+		b.end = 0
 		return nil
 	}
 }
 
-// admit numbers a batch's rows and lines, and holds it to the table's limits.
-func (s *Scanner) admit(b *Batch) {
-	b.FirstID, b.FirstLine = s.Tally.Rows+1, s.line+1
+// accept numbers a batch's rows and lines, and applies max_errors and the footer check.
+func (s *Scanner) accept(b *Batch) {
+	b.FirstID = s.Tally.Rows + 1
+	b.FirstLine = s.line + 1
 	s.number(b)
 	if room := s.limit.Count() - s.Tally.Bad; b.Tally.Bad > room {
 		row := b.Bad[room]
-		s.err = s.blame(b, s.line+int64(b.places[row].line), s.limit.Check(s.Tally.Bad+room+1, s.Tally.Rows+int64(row)+1))
+		s.err = s.errorAt(b, s.line+int64(b.places[row].line), s.limit.Check(s.Tally.Bad+room+1, s.Tally.Rows+int64(row)+1))
 		kept, _ := slices.BinarySearch(b.Rows, row)
 		b.Rows = b.Rows[:kept]
 	}
@@ -208,11 +220,12 @@ func (s *Scanner) admit(b *Batch) {
 		s.chunker.fitting.Store(min(int64(b.end-b.start)*int64(s.request.maxRows(b.file.Layout))*3/(4*b.Tally.Rows)+1, int64(s.request.ChunkSize)))
 	}
 	s.Tally.Add(&b.Tally)
-	s.line, s.Read = s.line+b.Tally.Lines(), b.read
+	s.line = s.line + b.Tally.Lines()
+	s.Read = b.read
 	switch {
 	case s.err != nil:
 	case b.failure != nil:
-		s.err = s.blame(b, s.line, b.failure)
+		s.err = s.errorAt(b, s.line, b.failure)
 	case b.Final && b.end >= b.limit:
 		s.err = s.passFooter(b)
 	}
@@ -232,26 +245,29 @@ func (s *Scanner) passFooter(b *Batch) error {
 		return nil
 	}
 	reader := &s.own.reader
-	reader.Layout, reader.Text = b.file.Layout, record.Text{Data: b.footer, Final: true}
+	reader.Layout = b.file.Layout
+	reader.Text = record.Text{Data: b.footer, Final: true}
 	d := reader.Dialects[0]
 	for at := 0; at < len(b.footer); {
 		end, next := d.LineEnd(b.footer, at)
 		if end-at > reader.Schema.MaxRecord {
-			return s.blame(b, s.line, record.TooLongError(reader.Schema.MaxRecord))
+			return s.errorAt(b, s.line, record.TooLongError(reader.Schema.MaxRecord))
 		}
 		skip := reader.Skips(b.footer[at:end])
 		if skip == record.NotSkipped && reader.IsClearlyData(reader.ParseRecord(at, end)) {
-			return s.blame(b, s.line, errors.New("the footer is missing: skip_footer would drop this line, which is a good row (comment skips a line by its start)"))
+			return s.errorAt(b, s.line, errors.New("the footer is missing: skip_footer would drop this line, which is a good row (comment skips a line by its start)"))
 		}
 		lines := d.Lines(b.footer[at:next])
 		s.Tally.Count(lines, skip, &s.Tally.Footer)
-		s.line, s.Tally.Tail, at = s.line+int64(lines), s.Tally.Tail+int64(lines), next
+		s.line = s.line + int64(lines)
+		s.Tally.Tail = s.Tally.Tail + int64(lines)
+		at = next
 	}
 	return nil
 }
 
-// blame names the file, and the line after the given number of lines.
-func (s *Scanner) blame(b *Batch, lines int64, err error) error {
+// errorAt prefixes err with the file's name and a line number, which is lines+1.
+func (s *Scanner) errorAt(b *Batch, lines int64, err error) error {
 	if b.file == nil || errors.Is(err, source.ErrStopped) {
 		return err
 	}
@@ -271,6 +287,7 @@ func (s *Scanner) Widen(more ...int) {
 	b := s.batch
 	kept, current := len(b.Rows), b.Current
 	s.own.process(b, b.start, columns)
-	b.Rows, b.Current = b.Rows[:kept], current
+	b.Rows = b.Rows[:kept]
+	b.Current = current
 	s.number(b)
 }

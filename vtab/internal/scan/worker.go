@@ -82,9 +82,13 @@ func (w *worker) begin(b *Batch, start int, columns []int) {
 	if w.reader.Checker == nil && w.request.NewChecker != nil {
 		w.reader.Checker = w.request.NewChecker()
 	}
-	w.reader.Layout, w.reader.Text = layout, b.Text
-	w.batch, w.lines, w.hidden = b, 0, [schema.Hidden]bool{}
-	w.built, w.declared = append(w.built[:0], columns...), w.declared[:0]
+	w.reader.Layout = layout
+	w.reader.Text = b.Text
+	w.batch = b
+	w.lines = 0
+	w.hidden = [schema.Hidden]bool{}
+	w.built = append(w.built[:0], columns...)
+	w.declared = w.declared[:0]
 	for _, reads := range layout.Reads {
 		for _, column := range reads {
 			if !slices.Contains(w.built, schema.Hidden+column) {
@@ -102,8 +106,15 @@ func (w *worker) begin(b *Batch, start int, columns []int) {
 	// Neither bound may depend on the columns: a batch can be made again with more.
 	w.stop, w.maxRows = min(b.limit, start+2*w.request.ChunkSize), w.request.maxRows(layout)
 	b.Reset(schema.Hidden + len(layout.Source))
-	b.Source, b.Tally, b.Bad, b.places, b.Packed = b.Data, record.Tally{}, b.Bad[:0], b.places[:0], b.Packed[:0]
-	b.start, b.end, b.short, b.failure = start, start, false, nil
+	b.Source = b.Data
+	b.Tally = record.Tally{}
+	b.Bad = b.Bad[:0]
+	b.places = b.places[:0]
+	b.Packed = b.Packed[:0]
+	b.start = start
+	b.end = start
+	b.short = false
+	b.failure = nil
 	// The encoding is checked in one go, unless that is far more than the batch will read.
 	w.reader.Clean = len(b.Data)-start <= 4*w.request.ChunkSize && !w.request.PlainOnly && layout.WellEncoded(b.Data[start:])
 	w.fast.reset(layout)
@@ -121,12 +132,13 @@ func (w *worker) reserve() {
 	}
 }
 
-// readPlain has the plain reader take what comes next.
+// readPlain reads the next record with the plain reader.
 func (w *worker) readPlain() {
 	b := w.batch
 	rows, err := w.reader.Next(b.end)
 	if err != nil {
-		if b.short = errors.Is(err, record.ErrShort); !b.short {
+		b.short = errors.Is(err, record.ErrShort)
+		if !b.short {
 			b.failure = err
 		}
 		return
@@ -139,20 +151,23 @@ func (w *worker) readPlain() {
 				lines = row.Dialect.Lines(b.Data[row.Start:row.Next])
 			}
 			b.Tally.Count(lines, row.Skip, &b.Tally.RowLines)
-			line, w.lines = w.lines, w.lines+lines
+			line = w.lines
+			w.lines = w.lines + lines
 		}
-		if b.end = row.Next; row.Skip == record.NotSkipped {
+		b.end = row.Next
+		if row.Skip == record.NotSkipped {
 			b.places = append(b.places, place{start: uint32(row.Start), end: uint32(row.End), line: uint32(line)})
 			w.write(uint32(len(b.places)-1), row)
 		}
 	}
 }
 
-// write stores the plain reader's verdict on a row, and all that is wanted of it.
+// write stores the state of a row that the plain reader parsed, and its requested columns.
 func (w *worker) write(index uint32, row *record.Row) {
 	b := w.batch
 	p := &b.places[index]
-	if p.state = isWritten; !row.Good() {
+	p.state = isWritten
+	if !row.Good() {
 		p.state |= isBad
 	} else if row.Repair != "" {
 		b.Tally.Repaired++
@@ -188,8 +203,9 @@ func (w *worker) write(index uint32, row *record.Row) {
 	}
 }
 
-// rejudge has the plain reader go over a row that the fast path found.
-func (w *worker) rejudge(index uint32) {
+// reparse has the plain reader parse a row that the fast path found, to get its
+// problems or its fields.
+func (w *worker) reparse(index uint32) {
 	p := w.batch.places[index]
 	w.write(index, w.reader.ParseRecord(int(p.start), int(p.end)))
 }
@@ -206,8 +222,10 @@ func (w *worker) choose() {
 		kept += int(keep >> s & 1)
 		found += int(s)
 	}
-	b.Rows, b.Bad = rows[:kept], bad[:found]
-	b.Tally.Rows, b.Tally.Bad = int64(len(b.places)), int64(found)
+	b.Rows = rows[:kept]
+	b.Bad = bad[:found]
+	b.Tally.Rows = int64(len(b.places))
+	b.Tally.Bad = int64(found)
 }
 
 // complete builds the hidden columns, for the rows that are left.
@@ -224,7 +242,7 @@ func (w *worker) complete() {
 	for _, index := range b.Rows {
 		p := b.places[index]
 		if p.state&isWritten == 0 && (w.hidden[schema.Fields] || explain && p.state&isBad != 0) {
-			w.rejudge(index)
+			w.reparse(index)
 		}
 		if w.hidden[schema.Raw] {
 			b.Columns[schema.Raw].Put(index, cell.Text, cell.InSource(int(p.start), int(p.end-p.start)))

@@ -40,7 +40,7 @@ func (s *Schema) parseColumn(p *sqltext.Parser, column int) error {
 		if len(members) > 0 {
 			s.addCheck(Name(c.Name)+" IN "+stringList(members), column)
 		}
-		c.keepSpelling(before.Type)
+		c.keepFormatAndUnit(before.Type)
 	}
 	for !p.Done() {
 		if err := s.parseClause(p, column); err != nil {
@@ -146,11 +146,13 @@ func (c *Column) parseUnit(t sqltext.Token) error {
 	case !c.Class.IsNumber():
 		return errors.New("UNIT is for a number")
 	case t.Is("ANY"):
-		c.Unit, c.AnyUnit = "", true
+		c.Unit = ""
+		c.AnyUnit = true
 	case t.Kind != sqltext.Text || unit == "":
 		return errors.New("UNIT takes a string, as in UNIT '%', or ANY")
 	default:
-		c.Unit, c.AnyUnit = unit, false
+		c.Unit = unit
+		c.AnyUnit = false
 	}
 	return nil
 }

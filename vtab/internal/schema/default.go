@@ -76,7 +76,9 @@ func (c *Column) setDefault(text string) error {
 	parser := value.Parser{Type: c.Type, Mark: value.Point}
 	// These limits are for the file's values. A stored table whose default is
 	// outside them must still open.
-	parser.Range, parser.Unsigned, parser.Syntax = nil, false, value.AnyText
+	parser.Range = nil
+	parser.Unsigned = false
+	parser.Syntax = value.AnyText
 	parser.AnyUnit = c.AnyUnit || c.Class == value.Money
 	v, fault := parser.Parse([]byte(text), &arena)
 	if fault != value.OK {

@@ -158,7 +158,7 @@ func (o *Options) fill(settings Settings) error {
 	for _, option := range Table {
 		for _, text := range settings[option.Name] {
 			if err := option.set(o, text); err != nil {
-				return fmt.Errorf("%s = %s: %w", option.Name, String(option.spell(text)), err)
+				return fmt.Errorf("%s = %s: %w", option.Name, String(option.sqlValue(text)), err)
 			}
 		}
 	}

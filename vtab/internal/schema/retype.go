@@ -57,13 +57,14 @@ func (s *Schema) retype(p *sqltext.Parser) error {
 	return nil
 }
 
-// keepSpelling carries a FORMAT or a UNIT over from the column's former type,
+// keepFormatAndUnit carries a FORMAT or a UNIT over from the column's former type,
 // if it suits the new one.
-func (c *Column) keepSpelling(former value.Type) {
+func (c *Column) keepFormatAndUnit(former value.Type) {
 	if c.Class == former.Class {
 		c.Format = former.Format
 	}
 	if c.Class.IsNumber() {
-		c.Unit, c.AnyUnit = former.Unit, former.AnyUnit
+		c.Unit = former.Unit
+		c.AnyUnit = former.AnyUnit
 	}
 }

@@ -76,12 +76,12 @@ func (s Settings) SQL() []string {
 func (s Settings) SQLValues(option Option) []string {
 	var values []string
 	for _, text := range s[option.Name] {
-		values = append(values, option.spell(text))
+		values = append(values, option.sqlValue(text))
 	}
 	return values
 }
 
-func (o Option) spell(text string) string {
+func (o Option) sqlValue(text string) string {
 	if o.separator {
 		return escape(text)
 	}
@@ -92,17 +92,17 @@ var bareValue = regexp.MustCompile(`^([0-9]+|yes|no|auto|any|accept|reject|skip|
 
 // Argument returns the table argument that gives an option its values.
 func Argument(name string, values []string) string {
-	spelled := make([]string, len(values))
+	literals := make([]string, len(values))
 	for i, text := range values {
-		spelled[i] = text
+		literals[i] = text
 		if !bareValue.MatchString(text) {
-			spelled[i] = String(text)
+			literals[i] = String(text)
 		}
 	}
-	if len(spelled) == 1 {
-		return name + " = " + spelled[0]
+	if len(literals) == 1 {
+		return name + " = " + literals[0]
 	}
-	return name + " = (" + strings.Join(spelled, ", ") + ")"
+	return name + " = (" + strings.Join(literals, ", ") + ")"
 }
 
 var escapes = regexp.MustCompile(`\\([trn\\]|x[0-9A-Fa-f]{2})`)

@@ -28,8 +28,11 @@ func (c *Column) parseType(p *sqltext.Parser) ([]string, error) {
 	}
 	for p.At("ARRAY", "[") || isBracketed(p) {
 		p.Skip() // a PostgreSQL array
-		c.Type, c.TypeName, c.declaredType = value.Type{}, "TEXT", "ARRAY"
-		c.WithTimeZone, sizes = false, nil
+		c.Type = value.Type{}
+		c.TypeName = "TEXT"
+		c.declaredType = "ARRAY"
+		c.WithTimeZone = false
+		sizes = nil
 	}
 	if err := c.setSize(sizes); err != nil {
 		return nil, err
@@ -51,9 +54,13 @@ func (c *Column) parseTypeName(p *sqltext.Parser) error {
 	c.declaredType = ""
 	switch {
 	case qualified && !known:
-		name, class, c.declaredType = "TEXT", value.Text, userType
+		name = "TEXT"
+		class = value.Text
+		c.declaredType = userType
 	case bracketed && name == "TIMESTAMP": // in SQL Server, a row version
-		name, class, c.declaredType = "TEXT", value.Text, "ROWVERSION"
+		name = "TEXT"
+		class = value.Text
+		c.declaredType = "ROWVERSION"
 	case !known:
 		allNames := strings.Fields(strings.Join(typeNames[:], " "))
 		return fmt.Errorf("unknown type %q; did you mean %s?", name, nearest(name, allNames))
@@ -71,7 +78,8 @@ func (c *Column) parseTypeName(p *sqltext.Parser) error {
 	default:
 		p.Accept("PRECISION")
 	}
-	c.Type, c.TypeName = value.Type{Class: class, Syntax: syntaxes[name]}, name
+	c.Type = value.Type{Class: class, Syntax: syntaxes[name]}
+	c.TypeName = name
 	c.WithTimeZone = slices.Contains(zonedTypes, name)
 	return nil
 }
@@ -160,7 +168,8 @@ func (c *Column) setSize(sizes []int) error {
 		}
 		c.TypeName = fmt.Sprintf("%s(%d)", c.TypeName, c.Size)
 	case c.TypeName == "BIT" && sizes[0] > 1:
-		c.Class, c.TypeName = value.Text, "TEXT"
+		c.Class = value.Text
+		c.TypeName = "TEXT"
 	}
 	return nil
 }

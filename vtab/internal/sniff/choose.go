@@ -11,8 +11,8 @@ import (
 )
 
 // chooseTypes gives each column the type that its sampled values fit.
-func (in *Inference) chooseTypes(v *view, header int, form *record.FileFormat, columns []schema.Column) error {
-	samples := in.gather(v, header, form, len(columns))
+func (in *Inference) chooseTypes(v *preview, header int, fileFormat *record.FileFormat, columns []schema.Column) error {
+	samples := in.gather(v, header, fileFormat, len(columns))
 	if v.err != nil {
 		return v.err
 	}
@@ -24,7 +24,7 @@ func (in *Inference) chooseTypes(v *view, header int, form *record.FileFormat, c
 	var count votes
 	missing := make([][]string, len(columns))
 	for i := range samples {
-		samples[i], missing[i] = samples[i].withoutStandIns()
+		samples[i], missing[i] = samples[i].withoutPlaceholders()
 		n := given(i)
 		if n < 0 && len(samples[i]) == 0 {
 			in.blank = append(in.blank, i)
@@ -34,14 +34,14 @@ func (in *Inference) chooseTypes(v *view, header int, form *record.FileFormat, c
 		}
 		samples[i].vote(&count)
 	}
-	if err := v.settle(form, &count); err != nil {
+	if err := v.detectMarkAndOrder(fileFormat, &count); err != nil {
 		return err
 	}
 	for i, sample := range samples {
 		if given(i) >= 0 {
 			continue
 		}
-		c, guessed := &columns[i], sample.guess(form)
+		c, guessed := &columns[i], sample.guess(fileFormat)
 		c.Type, c.TypeName = guessed.Type, guessed.Class.String()
 		if c.Class != value.Text {
 			in.Missing[i] = missing[i]
@@ -69,9 +69,9 @@ func withUsualWords(seen []string) []string {
 var totalLabel = regexp.MustCompile(`^(?i)(grand )?totals?:?$`)
 
 // gather returns the sampled values of each column that are not NULL.
-func (in *Inference) gather(v *view, header int, form *record.FileFormat, columns int) []values {
+func (in *Inference) gather(v *preview, header int, fileFormat *record.FileFormat, columns int) []values {
 	length := columns
-	if form.Trailing {
+	if fileFormat.Trailing {
 		length++
 	}
 	samples := make([]values, columns)
@@ -102,7 +102,9 @@ func (in *Inference) FillBlanks(other *Inference) {
 			return false
 		}
 		shown := &other.Schema.Columns[n]
-		c.Type, c.TypeName, c.NullIf = shown.Type, shown.TypeName, shown.NullIf
+		c.Type = shown.Type
+		c.TypeName = shown.TypeName
+		c.NullIf = shown.NullIf
 		if c.Class != value.Text {
 			in.Missing[i] = other.Missing[n]
 		}

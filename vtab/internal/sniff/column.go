@@ -36,9 +36,9 @@ func isSpreadsheetError(text []byte) bool {
 	return (text[0] == '#' || text[0] == 'E') && spreadsheetError.Match(text)
 }
 
-// withoutStandIns returns the values that say something of the column's type,
+// withoutPlaceholders returns the values that say something of the column's type,
 // and the words for a missing value that were among them.
-func (column values) withoutStandIns() (present values, missing []string) {
+func (column values) withoutPlaceholders() (present values, missing []string) {
 	const mostWords = 16
 	present = make(values, 0, len(column))
 	for _, v := range column {

@@ -7,8 +7,8 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
-// survey is what the sample shows of declared columns.
-type survey struct {
+// columnStats is what the sample shows of declared columns.
+type columnStats struct {
 	numbers, dates []int // the fields that vote on the mark and on the order
 	votes          votes
 
@@ -19,10 +19,10 @@ type survey struct {
 	lines      int
 }
 
-// settleValues finds the decimal mark, the order of dates, the currencies and
+// detectValueFormats finds the decimal mark, the order of dates, the currencies and
 // the line width for declared columns.
-func (v *view) settleValues(form *record.FileFormat, layout *record.Layout, header int) error {
-	s := v.newSurvey(layout)
+func (v *preview) detectValueFormats(fileFormat *record.FileFormat, layout *record.Layout, header int) error {
+	s := v.newColumnStats(layout)
 	if len(s.numbers)+len(s.dates)+len(s.currencies) > 0 || v.Fixed() && v.Width == 0 {
 		for r := range v.body(header, layout.Most) {
 			if v.Fixed() {
@@ -44,20 +44,20 @@ func (v *view) settleValues(form *record.FileFormat, layout *record.Layout, head
 		s.votes.addGrouping(groups)
 	}
 	v.file.Decisive = s.votes.decisive()
-	form.Width = max(v.Width, 0)
+	fileFormat.Width = max(v.Width, 0)
 	for width, n := range s.widths {
 		if v.Width == 0 && nearlyAll(n, s.lines) {
-			form.Width = width
+			fileFormat.Width = width
 		}
 	}
-	if err := v.settle(form, &s.votes); err != nil {
+	if err := v.detectMarkAndOrder(fileFormat, &s.votes); err != nil {
 		return err
 	}
-	return v.settleUnits(form, s)
+	return v.detectUnits(fileFormat, s)
 }
 
-func (v *view) newSurvey(layout *record.Layout) *survey {
-	s := &survey{currencies: map[int]*currencies{}, widths: map[int]int{}}
+func (v *preview) newColumnStats(layout *record.Layout) *columnStats {
+	s := &columnStats{currencies: map[int]*currencies{}, widths: map[int]int{}}
 	for i, c := range v.Columns {
 		field := layout.Source[i]
 		if field == record.Absent {
@@ -80,7 +80,7 @@ func (v *view) newSurvey(layout *record.Layout) *survey {
 	return s
 }
 
-func (s *survey) add(r *sampled, layout *record.Layout) {
+func (s *columnStats) add(r *sampledRecord, layout *record.Layout) {
 	r.each(s.numbers, s.votes.addNumber)
 	r.each(s.dates, s.votes.addDate)
 	for i := range s.grouped {
@@ -92,15 +92,15 @@ func (s *survey) add(r *sampled, layout *record.Layout) {
 }
 
 // isClear reports whether the rest of the sample is unlikely to change anything.
-func (s *survey) isClear() bool {
+func (s *columnStats) isClear() bool {
 	mark, order := s.votes.clear()
 	return (mark || s.numbers == nil) && (order || s.dates == nil) && len(s.currencies) == 0
 }
 
-// settleUnits gives each column of amounts the currency that the sample shows.
+// detectUnits gives each column of amounts the currency that the sample shows.
 // In a table of several files it is that of the first to show one, since
 // amounts in two currencies have no sum.
-func (v *view) settleUnits(form *record.FileFormat, s *survey) error {
+func (v *preview) detectUnits(fileFormat *record.FileFormat, s *columnStats) error {
 	if len(s.currencies) == 0 {
 		return nil
 	}
@@ -115,13 +115,13 @@ func (v *view) settleUnits(form *record.FileFormat, s *survey) error {
 			units[column] = cmp.Or(unit, seen.commonest)
 		}
 	}
-	v.file.habits.units = units
-	form.Units = units
+	v.file.conventions.units = units
+	fileFormat.Units = units
 	return nil
 }
 
 // each calls do with those of the given cells that the record has.
-func (r *sampled) each(fields []int, do func([]byte)) {
+func (r *sampledRecord) each(fields []int, do func([]byte)) {
 	for _, field := range fields {
 		if field < len(r.cells) && len(r.cells[field].bytes) > 0 {
 			do(r.cells[field].bytes)

@@ -17,29 +17,29 @@ type candidate struct {
 }
 
 const (
-	tellingPrior = 1.05 // these hardly occur but as delimiters
-	commonPrior  = 1.0
-	rarePrior    = 0.8
-	textPrior    = 0.5 // these stand in ordinary text, so they need values between them
+	strongPrior = 1.05 // these hardly occur but as delimiters
+	commonPrior = 1.0
+	rarePrior   = 0.8
+	textPrior   = 0.5 // these stand in ordinary text, so they need values between them
 )
 
 var candidates = []candidate{
-	{",", commonPrior}, {";", commonPrior}, {"\t", tellingPrior}, {"|", commonPrior},
-	{"+|", tellingPrior}, {"|~|", tellingPrior}, {"~|~", tellingPrior}, {"||", commonPrior},
-	{"\x01", tellingPrior}, {"\x1f", tellingPrior}, {"~", rarePrior}, {"^", rarePrior}, {"¦", rarePrior}, {"§", rarePrior},
+	{",", commonPrior}, {";", commonPrior}, {"\t", strongPrior}, {"|", commonPrior},
+	{"+|", strongPrior}, {"|~|", strongPrior}, {"~|~", strongPrior}, {"||", commonPrior},
+	{"\x01", strongPrior}, {"\x1f", strongPrior}, {"~", rarePrior}, {"^", rarePrior}, {"¦", rarePrior}, {"§", rarePrior},
 	{":", textPrior}, {"#", textPrior}, {" ", textPrior},
 }
 
-// chooseDialect returns the view under the dialect that suits the sample best.
-func (p *sample) chooseDialect() *view {
+// chooseDialect returns the preview under the dialect that suits the sample best.
+func (p *sample) chooseDialect() *preview {
 	if p.Fixed() {
 		d := &split.Dialect{Newline: p.Newline, Trim: p.Trim}
 		for _, c := range p.Columns {
 			d.Ranges = append(d.Ranges, split.Range{From: c.From - 1, To: c.To})
 		}
-		return p.view(d)
+		return p.newPreview(d)
 	}
-	var best *view
+	var best *preview
 	bestScore := -1.0
 	possible := p.candidates()
 	for _, c := range possible {
@@ -67,14 +67,14 @@ func (p *sample) candidates() []candidate {
 		return []candidate{{p.named, commonPrior}}
 	}
 	firstEnd, _ := p.lines.LineEnd(p.head, 0)
-	names := p.wantedNames()
+	matcher := record.NewHeaderMatcher(p.Columns)
 	for i, c := range candidates {
 		// The semicolon is always tried: it is what lets one column have decimal commas.
 		if i > 1 && !p.holds(c.delimiter) || c.delimiter == p.Newline || strings.ContainsAny(c.delimiter, p.Quote+p.Escape) {
 			continue
 		}
 		// A first line that names every column settles it, unless the bar is part of a longer delimiter.
-		if i < 3 && len(p.Columns) > 1 && names.count(record.Names(p.dialect(c.delimiter), p.head[:firstEnd])) == len(p.Columns) {
+		if i < 3 && len(p.Columns) > 1 && matcher.Count(record.Names(p.dialect(c.delimiter), p.head[:firstEnd])) == len(p.Columns) {
 			return []candidate{c}
 		}
 		possible = append(possible, c)
@@ -101,7 +101,8 @@ func (p *sample) dialect(delimiter string) *split.Dialect {
 	}
 	field := -1
 	for _, c := range p.Columns {
-		if field = cmp.Or(c.Field, field+2) - 1; c.Terminator != p.Newline && strings.Trim(c.Terminator, "\r\n") != "" {
+		field = cmp.Or(c.Field, field+2) - 1
+		if c.Terminator != p.Newline && strings.Trim(c.Terminator, "\r\n") != "" {
 			d.Terminators = append(d.Terminators, make([]string, max(field+1-len(d.Terminators), 0))...)
 			d.Terminators[field] = c.Terminator
 		}
@@ -109,8 +110,8 @@ func (p *sample) dialect(delimiter string) *split.Dialect {
 	return d
 }
 
-// dialects returns the view's dialect, or one for each declared delimiter.
-func (v *view) dialects() []*split.Dialect {
+// dialects returns the preview's dialect, or one for each declared delimiter.
+func (v *preview) dialects() []*split.Dialect {
 	if len(v.Delimiters) < 2 {
 		return []*split.Dialect{v.dialect}
 	}
@@ -125,16 +126,17 @@ func (v *view) dialects() []*split.Dialect {
 
 // chooseQuoting leaves the declared or usual quoting only for one that the
 // sample shows: apostrophes and backslashes are common in text.
-func (p *sample) chooseQuoting(delimiter string) *view {
-	best := p.view(p.dialect(delimiter))
+func (p *sample) chooseQuoting(delimiter string) *preview {
+	best := p.newPreview(p.dialect(delimiter))
 	tries := func(option, sign string) bool {
 		return !p.Settings.Has(option) && !strings.Contains(delimiter+p.Newline+p.Quote+p.Escape, sign) && bytes.Contains(p.head, []byte(sign))
 	}
 	if tries("quote", "'") {
 		d := *best.dialect
 		d.Quote = '\''
-		single := p.view(&d)
-		if p.tryEscape(single, tries); single.quotesBetterThan(best) {
+		single := p.newPreview(&d)
+		p.tryEscape(single, tries)
+		if single.quotesBetterThan(best) {
 			best = single
 		}
 	}
@@ -142,15 +144,15 @@ func (p *sample) chooseQuoting(delimiter string) *view {
 	return best
 }
 
-// tryEscape gives a view backslash escapes, if they make more records regular.
-func (p *sample) tryEscape(v *view, tries func(option, sign string) bool) {
+// tryEscape gives a preview backslash escapes, if they make more records regular.
+func (p *sample) tryEscape(v *preview, tries func(option, sign string) bool) {
 	if !tries("escape", `\`) || v.dialect.Escape != 0 {
 		return
 	}
 	d := *v.dialect
 	d.Escape = '\\'
-	escaped := p.view(&d)
-	gain := escaped.regular(escaped.fields) - v.regular(v.fields)
+	escaped := p.newPreview(&d)
+	gain := escaped.countWithLength(escaped.fields) - v.countWithLength(v.fields)
 	if gain == 0 && p.showsEscapes(&d) {
 		gain = 1
 	}
@@ -166,14 +168,15 @@ func strayBackslashes(data []byte, d *split.Dialect) (n int) {
 		if !found || len(rest) == 0 {
 			return n
 		}
-		if data = rest[1:]; strings.IndexByte(`\"'nrt0N`+d.Delimiter, rest[0]) < 0 {
+		data = rest[1:]
+		if strings.IndexByte(`\"'nrt0N`+d.Delimiter, rest[0]) < 0 {
 			n++
 		}
 	}
 }
 
-// showsEscapes reports whether, below the view, the head has records that only
-// escapes make sound, and none that they break.
+// showsEscapes reports whether, below the preview, the head has records that only
+// escapes make well formed, and none that they break.
 func (p *sample) showsEscapes(escaped *split.Dialect) bool {
 	plain := *escaped
 	plain.Escape = 0
@@ -181,7 +184,7 @@ func (p *sample) showsEscapes(escaped *split.Dialect) bool {
 		return false
 	}
 	broken := func(d *split.Dialect) (n int) {
-		for r := range p.split(d, p.head, viewFields) {
+		for r := range p.split(d, p.head, previewFields) {
 			if r.broken {
 				n++
 			}
@@ -191,8 +194,8 @@ func (p *sample) showsEscapes(escaped *split.Dialect) bool {
 	return broken(escaped) < broken(&plain)
 }
 
-func (v *view) quotesBetterThan(other *view) bool {
-	quoting := func(v *view) (records int) {
+func (v *preview) quotesBetterThan(other *preview) bool {
+	quoting := func(v *preview) (records int) {
 		for _, r := range v.records {
 			if !r.broken && slices.ContainsFunc(r.cells, func(c text) bool { return c.quoted }) {
 				records++
@@ -200,6 +203,6 @@ func (v *view) quotesBetterThan(other *view) bool {
 		}
 		return records
 	}
-	gain := v.regular(v.fields) - other.regular(other.fields)
-	return quoting(v) > quoting(other) && (gain > 0 || 2*quoting(v) >= len(v.records)-1 && 2*v.regular(v.fields) > len(v.records))
+	gain := v.countWithLength(v.fields) - other.countWithLength(other.fields)
+	return quoting(v) > quoting(other) && (gain > 0 || 2*quoting(v) >= len(v.records)-1 && 2*v.countWithLength(v.fields) > len(v.records))
 }

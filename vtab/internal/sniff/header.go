@@ -14,35 +14,12 @@ import (
 // noHeader is the place of the header among the records of a file that has none.
 const noHeader = -1
 
-// nameSet counts the declared columns under each simplified name.
-type nameSet map[string]int
-
-func (p *sample) wantedNames() nameSet {
-	set := nameSet{}
-	for i := range p.Columns {
-		set[record.Simplified(record.HeaderName(&p.Columns[i]))]++
-	}
-	return set
-}
-
-// count returns how many columns the names name.
-func (set nameSet) count(names []string) int {
-	seen, count := map[string]bool{}, 0
-	for _, name := range names {
-		if simple := record.Simplified(name); set[simple] > 0 && !seen[simple] {
-			seen[simple] = true
-			count += set[simple]
-		}
-	}
-	return count
-}
-
-func (v *view) names(header int) []string {
+func (v *preview) names(header int) []string {
 	return record.Names(v.dialect, v.head[v.records[header].start:v.records[header].end])
 }
 
 // headerRange returns how many of the first records can be the header.
-func (v *view) headerRange() int {
+func (v *preview) headerRange() int {
 	switch {
 	case v.Header == schema.No:
 		return 0
@@ -53,49 +30,49 @@ func (v *view) headerRange() int {
 }
 
 // declaredHeader returns the record that names the declared columns best.
-func (v *view) declaredHeader() int {
-	wanted := v.wantedNames()
+func (v *preview) declaredHeader() int {
+	matcher := record.NewHeaderMatcher(v.Columns)
 	header, most := noHeader, 0
 	for i := 0; i < v.headerRange() && most < len(v.Columns); i++ {
 		r := &v.records[i]
-		named := wanted.count(v.names(i))
+		named := matcher.Count(v.names(i))
 		if v.Fixed() { // names need not keep to their columns
-			named = max(named, wanted.count(strings.Fields(string(v.head[r.start:r.end]))))
+			named = max(named, matcher.Count(strings.Fields(string(v.head[r.start:r.end]))))
 		}
-		// One name of many is chance, unless the line also stands where a header does.
+		// A line that names few of the columns may do so by chance, so it must also look like a header.
 		if named > most && (2*named > len(v.Columns) || v.couldBeHeader(i)) {
 			header, most = i, named
 		}
 	}
 	if header == noHeader && v.Header == schema.Yes {
-		return v.apparentHeader()
+		return v.guessHeader()
 	}
 	if header > 0 && v.Header == schema.Auto && v.rowAbove(header) != noHeader && v.inDeclaredOrder(header) {
-		return noHeader // the names are a row among rows, and a bad one
+		return noHeader // data precedes the names, so they are a bad row and not a header
 	}
 	return header
 }
 
-func (v *view) couldBeHeader(i int) bool {
-	return !slices.ContainsFunc(v.records[i].cells, isValue) && v.apparentHeader() == i
+func (v *preview) couldBeHeader(i int) bool {
+	return !slices.ContainsFunc(v.records[i].cells, isValue) && v.guessHeader() == i
 }
 
 // layoutUnder returns the layout with the given record as the header, or nil.
-func (v *view) layoutUnder(header int) *record.Layout {
-	form := record.FileFormat{Dialects: v.dialects(), Mark: cmp.Or(v.Mark, value.EitherMark), Order: cmp.Or(v.Order, value.DayFirst)}
-	v.describe(&form, header)
-	layout, _ := record.NewLayout(v.Schema, form)
+func (v *preview) layoutUnder(header int) *record.Layout {
+	fileFormat := record.FileFormat{Dialects: v.dialects(), Mark: cmp.Or(v.Mark, value.EitherMark), Order: cmp.Or(v.Order, value.DayFirst)}
+	v.describe(&fileFormat, header)
+	layout, _ := record.NewLayout(v.Schema, fileFormat)
 	return layout
 }
 
 // rowAbove returns a record above the header that is plainly data, if there is one.
-func (v *view) rowAbove(header int) int {
+func (v *preview) rowAbove(header int) int {
 	layout := v.layoutUnder(header)
 	if layout == nil {
 		return noHeader
 	}
 	reader := v.reader(layout)
-	if i := slices.IndexFunc(v.records[:header], func(r sampled) bool { return layout.IsClearlyData(reader.ParseRecord(r.start, r.end)) }); i >= 0 {
+	if i := slices.IndexFunc(v.records[:header], func(r sampledRecord) bool { return layout.IsClearlyData(reader.ParseRecord(r.start, r.end)) }); i >= 0 {
 		return i
 	}
 	// In a table of text, one full line can be a title. Two that run into the header are rows.
@@ -109,14 +86,14 @@ func (v *view) rowAbove(header int) int {
 	return v.rowsAbove(header)
 }
 
-func (v *view) inDeclaredOrder(header int) bool {
+func (v *preview) inDeclaredOrder(header int) bool {
 	byName, inOrder := v.layoutUnder(header), v.layoutUnder(noHeader)
 	return inOrder != nil && slices.Equal(byName.Source, inOrder.Source)
 }
 
 // refuseDataAboveHeader fails where rows would be taken for titles, or else read
 // in an order that the file contradicts.
-func (v *view) refuseDataAboveHeader(header int) error {
+func (v *preview) refuseDataAboveHeader(header int) error {
 	if header <= 0 {
 		return nil
 	}
@@ -131,30 +108,30 @@ func (v *view) refuseDataAboveHeader(header int) error {
 		line(row), line(header), line(header)-1)
 }
 
-// describe gives a form its header, and says whether records end in a delimiter.
-func (v *view) describe(form *record.FileFormat, header int) {
+// describe gives a FileFormat its header, and says whether records end in a delimiter.
+func (v *preview) describe(fileFormat *record.FileFormat, header int) {
 	if header != noHeader {
-		form.Header = v.names(header)
+		fileFormat.Header = v.names(header)
 	}
 	switch {
 	case v.Fixed():
 	case header != noHeader && v.FieldCount > 0:
-		form.Header = append(form.Header, make([]string, max(v.FieldCount-len(form.Header), 0))...)[:v.FieldCount]
+		fileFormat.Header = append(fileFormat.Header, make([]string, max(v.FieldCount-len(fileFormat.Header), 0))...)[:v.FieldCount]
 	case header != noHeader:
-		form.Header, form.Trailing = fitHeader(form.Header, v.records[header+1:])
+		fileFormat.Header, fileFormat.Trailing = fitHeader(fileFormat.Header, v.records[header+1:])
 	case v.FieldCount == 0 && v.dialect.Terminators == nil && len(v.Columns) > 0 && !v.Columns[len(v.Columns)-1].Optional:
-		form.Trailing = endInDelimiter(v.records, len(v.Columns))
+		fileFormat.Trailing = endInDelimiter(v.records, len(v.Columns))
 	}
 }
 
 // fitHeader allows for a header and rows that differ only by empty fields: blank
 // names that no row has, or a delimiter at the end of every row.
-func fitHeader(names []string, body []sampled) (fitted []string, trailing bool) {
+func fitHeader(names []string, body []sampledRecord) (fitted []string, trailing bool) {
 	if endInDelimiter(body, len(names)) {
 		return names, true
 	}
 	fields := commonLength(body, 1)
-	if len(body) == 0 || fields >= len(names) || slices.ContainsFunc(body, func(r sampled) bool { return r.length == len(names) }) {
+	if len(body) == 0 || fields >= len(names) || slices.ContainsFunc(body, func(r sampledRecord) bool { return r.length == len(names) }) {
 		return names, false
 	}
 	if strings.Join(names[fields:], "") == "" {
@@ -169,7 +146,7 @@ func fitHeader(names []string, body []sampled) (fitted []string, trailing bool) 
 // endInDelimiter reports whether most records have an empty field after those
 // given. A record of the given length that ends in an empty field speaks against
 // it: the others may be such records with a delimiter too many.
-func endInDelimiter(records []sampled, fields int) bool {
+func endInDelimiter(records []sampledRecord, fields int) bool {
 	ending, against := 0, 0
 	for _, r := range records {
 		if last := r.cells[len(r.cells)-1]; len(last.bytes) > 0 || last.quoted {

@@ -45,19 +45,19 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 		return nil, err
 	}
 	v := sample.chooseDialect()
-	header := v.apparentHeader()
-	form := record.FileFormat{Dialects: v.dialects()}
-	v.describe(&form, header)
-	count := cmp.Or(len(form.Header), s.FieldCount, v.fields)
+	header := v.guessHeader()
+	fileFormat := record.FileFormat{Dialects: v.dialects()}
+	v.describe(&fileFormat, header)
+	count := cmp.Or(len(fileFormat.Header), s.FieldCount, v.fields)
 	if count > schema.MaxColumns {
 		return nil, fmt.Errorf("%d fields are past the limit of %d columns; declare the ones that you need", count, schema.MaxColumns)
 	}
 	inferred := *s
-	inferred.Columns = nameColumns(form.Header, count)
+	inferred.Columns = nameColumns(fileFormat.Header, count)
 	in := &Inference{Missing: map[int][]string{}, HasRows: len(v.records) > header+1}
-	in.noteLayout(v, header, &form)
+	in.noteLayout(v, header, &fileFormat)
 	if s.Infer {
-		if err := in.chooseTypes(v, header, &form, inferred.Columns); err != nil {
+		if err := in.chooseTypes(v, header, &fileFormat, inferred.Columns); err != nil {
 			return nil, err
 		}
 	}
@@ -67,7 +67,7 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 	if header != noHeader {
 		f.skip += v.linesBefore(header)
 	}
-	in.Settings = spell(s, &form, f.skip)
+	in.Settings = settingsOf(s, &fileFormat, f.skip)
 	changes := schema.Settings{"header": in.Settings["header"], "types": nil, "infer": nil}
 	if !s.Settings.Has("leading_zeros") {
 		changes["leading_zeros"] = []string{"reject"}
@@ -77,12 +77,12 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 }
 
 // noteLayout tells of the choices that the file itself does not settle.
-func (in *Inference) noteLayout(v *view, header int, form *record.FileFormat) {
-	if v.file.Encoding.Name == "" && !utf8.ValidString(strings.Join(form.Header, ",")) {
+func (in *Inference) noteLayout(v *preview, header int, fileFormat *record.FileFormat) {
+	if v.file.Encoding.Name == "" && !utf8.ValidString(strings.Join(fileFormat.Header, ",")) {
 		in.note("the header is not UTF-8 (set encoding, as in encoding = 'windows-1252')")
 	}
 	if header > 0 && !v.records[header].afterGap {
-		if odd, _ := v.contrast(header); odd == 0 {
+		if mismatches, _ := v.countMismatches(header); mismatches == 0 {
 			in.note(fmt.Sprintf("line %d is taken for the header and what is above it for a title, though nothing tells it from a row (set skip or header)",
 				v.file.skip+v.linesBefore(header)+1))
 		}
@@ -97,7 +97,7 @@ func (in *Inference) note(text string) {
 }
 
 // linesBefore counts the lines above a record, as the skip option does.
-func (v *view) linesBefore(index int) int {
+func (v *preview) linesBefore(index int) int {
 	lines := 0
 	for at := 0; at < v.records[index].start; lines++ {
 		_, at = v.dialect.LineEnd(v.head, at)
@@ -156,7 +156,9 @@ func override(s *schema.Schema) error {
 		if i < 0 {
 			return fmt.Errorf("types: there is no column %q; did you mean %q?", c.Name, s.Nearest(c.Name))
 		}
-		c.Name, c.Field, c.FieldName = s.Columns[i].Name, s.Columns[i].Field, s.Columns[i].FieldName
+		c.Name = s.Columns[i].Name
+		c.Field = s.Columns[i].Field
+		c.FieldName = s.Columns[i].FieldName
 		c.Zerofill = c.Class.IsNumber() && !s.Settings.Has("leading_zeros")
 		s.Columns[i], places[n] = c, i
 	}

@@ -42,7 +42,8 @@ type Note struct {
 // Remedy is a value for an option.
 type Remedy struct{ Option, Value string }
 
-// Notable reports whether a user would want to be told. That postcodes are text surprises nobody.
+// Notable reports whether a user would want to be told. It is false for obvious
+// codes, such as postcodes, which everyone expects to be text.
 func (n Note) Notable() bool { return n.Cause != Identifiers }
 
 // String returns the note as a sentence.
@@ -97,8 +98,8 @@ func typesItem(c *schema.Column) string {
 // columnOf returns an unnamed column of a type.
 func columnOf(t value.Type) schema.Column { return schema.Column{Type: t, TypeName: t.Class.String()} }
 
-// note returns a note whose remedy is to declare the trial's type.
-func (t *trial) note(cause Cause, example []byte) *Note {
+// note returns a note whose remedy is to declare the type that was tried.
+func (t *typeFit) note(cause Cause, example []byte) *Note {
 	column := columnOf(t.Type)
 	column.Fractions = column.Fractions && t.fitting.holdAny(".,eE")
 	reason := fmt.Sprintf("most of its values are %s, but ", t.Class)
@@ -115,7 +116,7 @@ func (t *trial) note(cause Cause, example []byte) *Note {
 
 // misfitNote returns a note whose remedy makes the misfits NULL, if they are a
 // few words, and otherwise bad rows.
-func (t *trial) misfitNote(cause Cause, example []byte) *Note {
+func (t *typeFit) misfitNote(cause Cause, example []byte) *Note {
 	note := t.note(cause, example)
 	note.types[0].NullIf = t.misfits.fewWords()
 	return note
@@ -154,7 +155,7 @@ var unsettledReasons = map[value.Fault]string{
 }
 
 // unsettledNote returns a note with the options, or else the formats, under which the values fit.
-func (t *trial) unsettledNote(form *record.FileFormat) *Note {
+func (t *typeFit) unsettledNote(fileFormat *record.FileFormat) *Note {
 	example := t.unsettled[len(t.unsettled)-1]
 	note := &Note{Cause: unsettledCauses[t.fault], Example: string(example)}
 	note.Reason = fmt.Sprintf("%s, such as %.40q", unsettledReasons[t.fault], example)
@@ -164,10 +165,10 @@ func (t *trial) unsettledNote(form *record.FileFormat) *Note {
 		mark  value.Mark
 		order value.Order
 	}{
-		{Remedy{"decimal", "."}, value.Point, form.Order},
-		{Remedy{"decimal", ","}, value.Comma, form.Order},
-		{Remedy{"date_order", "dmy"}, form.Mark, value.DayFirst},
-		{Remedy{"date_order", "mdy"}, form.Mark, value.MonthFirst},
+		{Remedy{"decimal", "."}, value.Point, fileFormat.Order},
+		{Remedy{"decimal", ","}, value.Comma, fileFormat.Order},
+		{Remedy{"date_order", "dmy"}, fileFormat.Mark, value.DayFirst},
+		{Remedy{"date_order", "mdy"}, fileFormat.Mark, value.MonthFirst},
 	} {
 		if nearlyAll(all.count(value.Parser{Type: t.Type, Mark: option.mark, Order: option.order}), len(all)) {
 			note.Remedies = append(note.Remedies, option.Remedy)

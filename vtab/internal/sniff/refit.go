@@ -17,8 +17,8 @@ type Refit struct {
 
 // Refits returns the declarations under which some of the texts that a column
 // rejects are values or NULL. Only a column whose type was inferred is offered TEXT.
-func Refits(c schema.Column, form *record.FileFormat, rejected [][]byte, inferred bool) (refits []Refit) {
-	misfits, words := values(rejected).withoutStandIns()
+func Refits(c schema.Column, fileFormat *record.FileFormat, rejected [][]byte, inferred bool) (refits []Refit) {
+	misfits, words := values(rejected).withoutPlaceholders()
 	if inferred {
 		words = append(words, misfits.fewWords()...)
 	}
@@ -27,14 +27,15 @@ func Refits(c schema.Column, form *record.FileFormat, rejected [][]byte, inferre
 		refits = append(refits, Refit{Change: "NULL IF", Types: typesItem(&c), Words: words})
 	}
 	for _, t := range otherTypes(c.Type, misfits, inferred) {
-		parser := value.Parser{Type: t, Mark: form.Mark, Order: form.Order, RejectZeros: inferred}
+		parser := value.Parser{Type: t, Mark: fileFormat.Mark, Order: fileFormat.Order, RejectZeros: inferred}
 		if misfits.count(parser) == 0 {
 			continue
 		}
 		other := c
 		other.Type = t
 		if t.Class != c.Class {
-			other.TypeName, other.WithTimeZone = t.Class.String(), false
+			other.TypeName = t.Class.String()
+			other.WithTimeZone = false
 		}
 		if t.Class == value.Text {
 			other.NullIf = nil
@@ -61,7 +62,8 @@ func otherTypes(t value.Type, misfits values, inferred bool) (types []value.Type
 	}
 	if t.Class == value.Money && misfits.currency() != "" {
 		mixed := t
-		mixed.Unit, mixed.AnyUnit = "", true
+		mixed.Unit = ""
+		mixed.AnyUnit = true
 		types = append(types, mixed)
 	}
 	if t.Class == value.Date && misfits.holdAny(":") {

@@ -48,7 +48,8 @@ func (f *File) sample(s *schema.Schema) (*sample, error) {
 		skip := s.Skip
 		if end, _ := p.lines.LineEnd(p.head, 0); first && !s.Settings.Has("skip") && end < 16 {
 			if match := separatorLine.FindSubmatch(p.head[:end]); match != nil {
-				p.named, skip = string(match[1]), 1
+				p.named = string(match[1])
+				skip = 1
 			}
 		}
 		if f.skip >= skip || len(p.head) == 0 {
@@ -131,7 +132,8 @@ func (p *sample) pieces() ([][]byte, error) {
 		if _, err = source.Ended(err); err != nil {
 			return nil, err
 		}
-		if piece = piece[:n]; count > 1 {
+		piece = piece[:n]
+		if count > 1 {
 			_, next := p.lines.LineEnd(piece, 0)
 			piece = piece[next:]
 		}

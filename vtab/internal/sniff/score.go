@@ -12,9 +12,9 @@ import (
 // singleScore is what a delimiter must beat, or the file has one column.
 const singleScore = 0.2
 
-// score says how much the view looks like a table, from about 0 to about 1: how
+// score says how much the preview looks like a table, from about 0 to about 1: how
 // many records agree on their length, and how clean their cells are.
-func (v *view) score(c candidate) float64 {
+func (v *preview) score(c candidate) float64 {
 	floor := 0.0
 	if c.delimiter == "," {
 		floor = singleScore
@@ -31,7 +31,7 @@ func (v *view) score(c candidate) float64 {
 	switch {
 	case c.prior > commonPrior: // lines without it are more likely to be pieces of a field than rows
 		share = count.regular / (float64(len(table)) - 0.9*count.single)
-		if first := table[0].length; first > 2 && v.regular(first) > 1 {
+		if first := table[0].length; first > 2 && v.countWithLength(first) > 1 {
 			share = max(share, 0.9)
 		}
 	case c.prior > textPrior:
@@ -52,7 +52,7 @@ type cellCount struct {
 	cells, clean, values, empty float64 // cells of the regular ones
 }
 
-func (v *view) countCells(table []sampled, fields int) (n cellCount) {
+func (v *preview) countCells(table []sampledRecord, fields int) (n cellCount) {
 	for _, r := range table {
 		if r.length == 1 {
 			n.single++
@@ -65,7 +65,8 @@ func (v *view) countCells(table []sampled, fields int) (n cellCount) {
 		}
 		n.regular++
 		for _, cell := range r.cells {
-			switch n.cells++; {
+			n.cells++
+			switch {
 			case len(cell.bytes) == 0:
 				n.clean++
 				n.empty++
@@ -107,14 +108,14 @@ func isPlain(cell []byte, d *split.Dialect) bool {
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // isColumnOfValues reports whether each line but the first is one value, such as 12:30.
-func (v *view) isColumnOfValues() bool {
-	return len(v.records) > 1 && !slices.ContainsFunc(v.records[1:], func(r sampled) bool { return !isValue(text{bytes: v.head[r.start:r.end]}) })
+func (v *preview) isColumnOfValues() bool {
+	return len(v.records) > 1 && !slices.ContainsFunc(v.records[1:], func(r sampledRecord) bool { return !isValue(text{bytes: v.head[r.start:r.end]}) })
 }
 
 // isColumnOfDecimals reports whether the file is one name above numbers with commas.
-func (v *view) isColumnOfDecimals() bool {
-	isNumber := func(r sampled) bool { return classOf(text{bytes: v.head[r.start:r.end]}).IsNumber() }
-	if len(v.records) < 2 || len(v.Columns) > 1 || slices.ContainsFunc(v.records[1:], func(r sampled) bool { return !isNumber(r) }) {
+func (v *preview) isColumnOfDecimals() bool {
+	isNumber := func(r sampledRecord) bool { return classOf(text{bytes: v.head[r.start:r.end]}).IsNumber() }
+	if len(v.records) < 2 || len(v.Columns) > 1 || slices.ContainsFunc(v.records[1:], func(r sampledRecord) bool { return !isNumber(r) }) {
 		return false
 	}
 	first := v.records[0]
@@ -124,22 +125,22 @@ func (v *view) isColumnOfDecimals() bool {
 	return bytes.IndexByte(v.head, ',') > first.end
 }
 
-// agreement says how well the declared columns fit the view. It outweighs the score.
-func (v *view) agreement() float64 {
+// agreement says how well the declared columns fit the preview. It outweighs the score.
+func (v *preview) agreement() float64 {
 	if len(v.Columns) == 0 {
 		return 0
 	}
-	// A delimiter that splits nothing explains nothing, unless the header names the only column.
-	if v.regular(commonLength(v.records, 2)) == 0 && (len(v.Columns) > 1 || v.dialect.Delimiter != "," || v.declaredHeader() == noHeader) {
+	// A delimiter that splits no record gets no credit, unless the header names the only column.
+	if v.countWithLength(commonLength(v.records, 2)) == 0 && (len(v.Columns) > 1 || v.dialect.Delimiter != "," || v.declaredHeader() == noHeader) {
 		return 0
 	}
 	header, named := v.declaredHeader(), 0.0
 	if header != noHeader {
-		named = float64(v.wantedNames().count(v.names(header))) / float64(len(v.Columns))
+		named = float64(record.NewHeaderMatcher(v.Columns).Count(v.names(header))) / float64(len(v.Columns))
 	}
-	form := record.FileFormat{Dialects: []*split.Dialect{v.dialect}, Mark: value.EitherMark}
-	v.describe(&form, header)
-	layout, err := record.NewLayout(v.Schema, form)
+	fileFormat := record.FileFormat{Dialects: []*split.Dialect{v.dialect}, Mark: value.EitherMark}
+	v.describe(&fileFormat, header)
+	layout, err := record.NewLayout(v.Schema, fileFormat)
 	if err != nil {
 		return 2 * named
 	}
@@ -155,6 +156,6 @@ func (v *view) agreement() float64 {
 	return 2*named + 2*fitting/float64(len(v.records))
 }
 
-func (v *view) reader(layout *record.Layout) *record.Reader {
+func (v *preview) reader(layout *record.Layout) *record.Reader {
 	return &record.Reader{Layout: layout, Text: record.Text{Data: v.head, Final: true, Clean: true}}
 }

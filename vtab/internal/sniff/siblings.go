@@ -21,19 +21,20 @@ type Siblings struct {
 	Open func(name string, stop func() bool) (*source.Stream, *schema.Schema, error)
 
 	mu   sync.Mutex
-	seen []habits // of the first so many files
+	seen []conventions // of the first so many files
 }
 
-// habits is what a file shows, by itself, of how its values read.
-type habits struct {
+// conventions is how one file writes decimals, dates and currencies, as far as its
+// own sample shows.
+type conventions struct {
 	mark    value.Mark
 	grouped bool // it has 2,666 beside 498, which suggests a decimal point
 	order   value.Order
 	units   []string // by declared column
 }
 
-// each gives visit the habits of the files in turn, until it returns false.
-func (s *Siblings) each(stop func() bool, visit func(habits) bool) error {
+// each gives visit the conventions of the files in turn, until it returns false.
+func (s *Siblings) each(stop func() bool, visit func(conventions) bool) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for i, name := range s.Names {
@@ -52,10 +53,10 @@ func (s *Siblings) each(stop func() bool, visit func(habits) bool) error {
 	return nil
 }
 
-func (s *Siblings) look(name string, stop func() bool) (habits, error) {
+func (s *Siblings) look(name string, stop func() bool) (conventions, error) {
 	stream, declared, err := s.Open(name, stop)
 	if err != nil {
-		return habits{}, err
+		return conventions{}, err
 	}
 	defer stream.Close()
 	f := newFile(stream, nil, nil)
@@ -64,14 +65,14 @@ func (s *Siblings) look(name string, stop func() bool) (habits, error) {
 	} else {
 		err = f.read(declared)
 	}
-	return f.habits, err
+	return f.conventions, err
 }
 
 // mark returns the decimal mark that the files show, EitherMark if they differ,
 // or LikelyPoint if none shows one.
 func (s *Siblings) mark(stop func() bool) (value.Mark, error) {
 	var point, comma, grouped bool
-	err := s.each(stop, func(h habits) bool {
+	err := s.each(stop, func(h conventions) bool {
 		point = point || h.mark == value.Point
 		comma = comma || h.mark == value.Comma
 		grouped = grouped || h.grouped
@@ -91,7 +92,7 @@ func (s *Siblings) mark(stop func() bool) (value.Mark, error) {
 // order returns the order of dates that the files show, if they do and agree.
 func (s *Siblings) order(stop func() bool) (value.Order, error) {
 	var days, months bool
-	err := s.each(stop, func(h habits) bool {
+	err := s.each(stop, func(h conventions) bool {
 		days = days || h.order == value.DayFirst
 		months = months || h.order == value.MonthFirst
 		return !days || !months
@@ -107,7 +108,7 @@ func (s *Siblings) order(stop func() bool) (value.Order, error) {
 
 // unit returns the currency of a declared column in the first file that shows one.
 func (s *Siblings) unit(column int, stop func() bool) (unit string, err error) {
-	err = s.each(stop, func(h habits) bool {
+	err = s.each(stop, func(h conventions) bool {
 		if column < len(h.units) {
 			unit = h.units[column]
 		}
@@ -116,21 +117,23 @@ func (s *Siblings) unit(column int, stop func() bool) (unit string, err error) {
 	return unit, err
 }
 
-// settle gives a form the mark and the order that were declared, or else that
+// detectMarkAndOrder gives a FileFormat the mark and the order that were declared, or else that
 // the file shows, or else that its siblings do.
-func (v *view) settle(form *record.FileFormat, count *votes) (err error) {
-	own := &v.file.habits
-	own.mark, own.order = v.Mark, v.Order
+func (v *preview) detectMarkAndOrder(fileFormat *record.FileFormat, count *votes) (err error) {
+	own := &v.file.conventions
+	own.mark = v.Mark
+	own.order = v.Order
 	if own.mark == value.LikelyPoint {
-		own.mark = count.mark(form.Dialects)
+		own.mark = count.mark(fileFormat.Dialects)
 		own.grouped = own.mark == value.LikelyPoint && count.grouped
 	}
 	if own.order == value.EitherOrder {
 		own.order = count.order()
 	}
-	form.Mark, form.Order = own.mark, own.order
+	fileFormat.Mark = own.mark
+	fileFormat.Order = own.order
 	if own.grouped {
-		form.Mark = value.Point
+		fileFormat.Mark = value.Point
 	}
 	siblings := v.file.siblings
 	if siblings == nil {
@@ -144,14 +147,14 @@ func (v *view) settle(form *record.FileFormat, count *votes) (err error) {
 			return err
 		}
 		if shown != value.LikelyPoint {
-			form.Mark = shown
+			fileFormat.Mark = shown
 		}
 	default:
 		// No sampled value is worth opening every file for. One such as 1.250 in the rest is reported.
-		form.Mark = value.EitherMark
+		fileFormat.Mark = value.EitherMark
 	}
 	if own.order == value.EitherOrder && count.twoWayDates > 0 {
-		form.Order, err = siblings.order(v.file.stop)
+		fileFormat.Order, err = siblings.order(v.file.stop)
 	}
 	return err
 }

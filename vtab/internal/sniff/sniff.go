@@ -22,21 +22,21 @@ type File struct {
 
 	skip int // lines before the header, as the skip option counts them
 
-	siblings *Siblings
-	stop     func() bool // ends a look at the siblings
-	habits   habits
+	siblings    *Siblings
+	stop        func() bool // ends a look at the siblings
+	conventions conventions
 }
 
 func newFile(stream *source.Stream, siblings *Siblings, stop func() bool) *File {
 	return &File{Stream: stream, Records: source.NewLookahead(stream), siblings: siblings, stop: stop}
 }
 
-// Read lays a schema's columns over a stream that is a table's only file.
+// Read detects the layout of a table's only file, under declared columns.
 func Read(stream *source.Stream, s *schema.Schema) (*File, error) {
 	return (*Siblings)(nil).Read(stream, s, nil)
 }
 
-// Read lays a schema's columns over one of the files.
+// Read detects the layout of one of the files, under declared columns.
 func (s *Siblings) Read(stream *source.Stream, declared *schema.Schema, stop func() bool) (*File, error) {
 	f := newFile(stream, s, stop)
 	return f, stream.WrapError(f.read(declared))
@@ -47,28 +47,28 @@ func (f *File) read(s *schema.Schema) error {
 	if err != nil {
 		return err
 	}
-	view := sample.chooseDialect()
-	header := view.declaredHeader()
-	form := record.FileFormat{Dialects: view.dialects(), Encoding: f.Encoding.Name}
-	view.describe(&form, header)
-	if f.Layout, err = record.NewLayout(s, form); err != nil {
-		if header == noHeader && len(view.records) == 0 { // an empty file has all the columns it needs
-			f.Layout, err = record.NewLayout(withoutNames(s), form)
+	preview := sample.chooseDialect()
+	header := preview.declaredHeader()
+	fileFormat := record.FileFormat{Dialects: preview.dialects(), Encoding: f.Encoding.Name}
+	preview.describe(&fileFormat, header)
+	if f.Layout, err = record.NewLayout(s, fileFormat); err != nil {
+		if header == noHeader && len(preview.records) == 0 { // an empty file has all the columns it needs
+			f.Layout, err = record.NewLayout(withoutNames(s), fileFormat)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if err := view.refuseDataAboveHeader(header); err != nil {
+	if err := preview.refuseDataAboveHeader(header); err != nil {
 		return err
 	}
-	if err := view.settleValues(&form, f.Layout, header); err != nil {
+	if err := preview.detectValueFormats(&fileFormat, f.Layout, header); err != nil {
 		return err
 	}
-	if f.Layout, err = record.NewLayout(f.Layout.Schema, form); err != nil {
+	if f.Layout, err = record.NewLayout(f.Layout.Schema, fileFormat); err != nil {
 		return err
 	}
-	f.passHeader(view, header)
+	f.passHeader(preview, header)
 	return nil
 }
 
@@ -82,7 +82,7 @@ func withoutNames(s *schema.Schema) *schema.Schema {
 }
 
 // passHeader consumes the header and what is above it, and counts their lines.
-func (f *File) passHeader(v *view, header int) {
+func (f *File) passHeader(v *preview, header int) {
 	if header == noHeader {
 		return
 	}
@@ -96,14 +96,14 @@ func (f *File) passHeader(v *view, header int) {
 	f.Records.Discard(line.next)
 }
 
-// Settings spells out what was detected, as far as it is settled.
+// Settings returns what was detected as table options, leaving out what is unsettled.
 func (f *File) Settings() schema.Settings {
-	return spell(f.Layout.Schema, &f.Layout.FileFormat, f.skip)
+	return settingsOf(f.Layout.Schema, &f.Layout.FileFormat, f.skip)
 }
 
-func spell(s *schema.Schema, form *record.FileFormat, skip int) schema.Settings {
+func settingsOf(s *schema.Schema, fileFormat *record.FileFormat, skip int) schema.Settings {
 	settings := schema.Settings{"header": {"no"}, "skip": {strconv.Itoa(skip)}}
-	if form.Header != nil {
+	if fileFormat.Header != nil {
 		settings["header"] = []string{"yes"}
 	}
 	character := func(c byte) []string {
@@ -112,21 +112,21 @@ func spell(s *schema.Schema, form *record.FileFormat, skip int) schema.Settings 
 		}
 		return []string{string(c)}
 	}
-	switch d := form.Dialects[0]; {
+	switch d := fileFormat.Dialects[0]; {
 	case !s.Fixed():
 		settings["quote"], settings["escape"] = character(d.Quote), character(d.Escape)
-		for _, d := range form.Dialects {
+		for _, d := range fileFormat.Dialects {
 			settings["delimiter"] = append(settings["delimiter"], d.Delimiter)
 		}
-	case form.Width > 0:
-		settings["width"] = []string{fmt.Sprint(form.Width)}
+	case fileFormat.Width > 0:
+		settings["width"] = []string{fmt.Sprint(fileFormat.Width)}
 	default:
 		settings["width"] = []string{"any"}
 	}
-	if mark, settled := map[value.Mark]string{value.Point: ".", value.Comma: ","}[form.Mark]; settled {
+	if mark, settled := map[value.Mark]string{value.Point: ".", value.Comma: ","}[fileFormat.Mark]; settled {
 		settings["decimal"] = []string{mark}
 	}
-	if order, settled := map[value.Order]string{value.DayFirst: "dmy", value.MonthFirst: "mdy"}[form.Order]; settled {
+	if order, settled := map[value.Order]string{value.DayFirst: "dmy", value.MonthFirst: "mdy"}[fileFormat.Order]; settled {
 		settings["date_order"] = []string{order}
 	}
 	return settings

@@ -11,7 +11,7 @@ import (
 // Inference has two duties: a column of numbers gives right sums and comparisons,
 // and a guess rejects no valid row. It meets them in three steps.
 //
-//  1. What stands in for a value, such as NA or #DIV/0!, is set aside, since it
+//  1. A placeholder for a value, such as NA or #DIV/0!, is set aside, since it
 //     says nothing about the type.
 //  2. Each candidate type is tried on the rest, and the one that fits the most wins.
 //  3. The column still stays TEXT if that type would damage values or reject valid ones.
@@ -22,8 +22,8 @@ type guess struct {
 	note *Note // why it is TEXT, if most of its values are of another type
 }
 
-// trial is what came of reading a column's values as one type.
-type trial struct {
+// typeFit is what came of reading a column's values as one type.
+type typeFit struct {
 	value.Type
 	fitting   values
 	unsettled values      // these would fit under another option or a FORMAT
@@ -31,11 +31,11 @@ type trial struct {
 	misfits   values
 }
 
-// guess returns the type for values among which none stands in for a value.
-func (column values) guess(form *record.FileFormat) guess {
-	var best *trial
+// guess returns the type for values that include no placeholder.
+func (column values) guess(fileFormat *record.FileFormat) guess {
+	var best *typeFit
 	for _, candidate := range column.candidates() {
-		t := column.try(candidate, form)
+		t := column.try(candidate, fileFormat)
 		if t != nil && (best == nil || len(t.misfits) < len(best.misfits)) {
 			best = t
 		}
@@ -46,8 +46,8 @@ func (column values) guess(form *record.FileFormat) guess {
 	if best == nil {
 		return guess{}
 	}
-	best.narrow(form)
-	if note := best.objection(form); note != nil {
+	best.narrow(fileFormat)
+	if note := best.reasonToStayText(fileFormat); note != nil {
 		note.Numbers = best.Class.IsNumber()
 		return guess{note: note}
 	}
@@ -73,10 +73,10 @@ func (column values) candidates() []value.Type {
 }
 
 // try reads the values as a type. It returns nil unless most are of that kind.
-func (column values) try(candidate value.Type, form *record.FileFormat) *trial {
-	const fairTrial = 100 // values, after which a type that hardly any fit is given up
-	t := &trial{Type: candidate}
-	parser := value.Parser{Type: candidate, Mark: form.Mark, Order: form.Order}
+func (column values) try(candidate value.Type, fileFormat *record.FileFormat) *typeFit {
+	const enoughToGiveUp = 100 // values, after which a type that hardly any fit is given up
+	t := &typeFit{Type: candidate}
+	parser := value.Parser{Type: candidate, Mark: fileFormat.Mark, Order: fileFormat.Order}
 	var arena []byte
 	for _, v := range column {
 		arena = arena[:0]
@@ -92,7 +92,7 @@ func (column values) try(candidate value.Type, form *record.FileFormat) *trial {
 		default:
 			t.misfits = append(t.misfits, v)
 		}
-		if len(t.misfits) > fairTrial+2*len(t.fitting)+2*len(t.unsettled) {
+		if len(t.misfits) > enoughToGiveUp+2*len(t.fitting)+2*len(t.unsettled) {
 			return nil
 		}
 	}
@@ -103,7 +103,7 @@ func (column values) try(candidate value.Type, form *record.FileFormat) *trial {
 }
 
 // narrow takes the type that shows the fitting values best.
-func (t *trial) narrow(form *record.FileFormat) {
+func (t *typeFit) narrow(fileFormat *record.FileFormat) {
 	all := slices.Concat(t.fitting, t.unsettled)
 	if t.Class == value.DateTime && !all.holdAny(":") {
 		t.Class = value.Date
@@ -114,26 +114,27 @@ func (t *trial) narrow(form *record.FileFormat) {
 	const safeDigits = 15 // a double keeps any whole number of this length
 	fractions, long := len(t.unsettled) > 0, false
 	for _, v := range t.fitting {
-		spelling, _ := value.NumberShapeOf(digitsOf(v), form.Mark)
-		fractions = fractions || !spelling.Whole
-		long = long || spelling.Whole && spelling.Digits > safeDigits
+		shape, _ := value.NumberShapeOf(digitsOf(v), fileFormat.Mark)
+		fractions = fractions || !shape.Whole
+		long = long || shape.Whole && shape.Digits > safeDigits
 	}
 	if !fractions || long {
 		// The rest of the file may have fractions that the sample has not.
-		t.Class, t.Fractions = value.Integer, true
+		t.Class = value.Integer
+		t.Fractions = true
 	}
 }
 
-// objection says why the column cannot have the trial's type, or returns nil.
-func (t *trial) objection(form *record.FileFormat) *Note {
+// reasonToStayText says why the column cannot have the type that was tried, or returns nil.
+func (t *typeFit) reasonToStayText(fileFormat *record.FileFormat) *Note {
 	count := len(t.fitting) + len(t.unsettled) + len(t.misfits)
-	if example := t.identifier(form); example != nil {
+	if example := t.identifier(fileFormat); example != nil {
 		return t.note(Identifiers, example)
 	}
 	if len(t.unsettled) > 0 && !nearlyAll(len(t.fitting), count) && nearlyAll(count-len(t.misfits), count) {
-		return t.unsettledNote(form)
+		return t.unsettledNote(fileFormat)
 	}
-	if code := slices.IndexFunc(t.misfits, isCode); code >= 0 && t.couldBeCodes(form) {
+	if code := slices.IndexFunc(t.misfits, isCode); code >= 0 && t.couldBeCodes(fileFormat) {
 		if t.Class.IsNumber() && t.fitting.haveOneLength() {
 			return t.note(Identifiers, t.misfits[code])
 		}
@@ -148,44 +149,44 @@ func (t *trial) objection(form *record.FileFormat) *Note {
 // couldBeCodes reports whether digits in another pattern are likely to be valid
 // in the column: 12A among whole numbers, or 25:30 among times. Among fractions,
 // amounts and dates they are slips.
-func (t *trial) couldBeCodes(form *record.FileFormat) bool {
+func (t *typeFit) couldBeCodes(fileFormat *record.FileFormat) bool {
 	if t.Class == value.Time {
 		return true
 	}
 	return t.Class == value.Integer && t.Unit == "" && !slices.ContainsFunc(t.fitting, func(v []byte) bool {
-		spelling, _ := value.NumberShapeOf(v, form.Mark)
-		return !spelling.Whole
+		shape, _ := value.NumberShapeOf(v, fileFormat.Mark)
+		return !shape.Whole
 	})
 }
 
 // identifier returns a value that reading it as a number would damage, or nil.
-func (t *trial) identifier(form *record.FileFormat) []byte {
+func (t *typeFit) identifier(fileFormat *record.FileFormat) []byte {
 	if !t.Class.IsNumber() || len(t.fitting) == 0 {
 		return nil
 	}
 	const doubleDigits, shortestSpaced = 17, 9
-	parser := value.Parser{Type: t.Type, Mark: form.Mark}
+	parser := value.Parser{Type: t.Type, Mark: fileFormat.Mark}
 	var arena, bareExponent []byte
 	spaced, scientific := 0, false
 	for _, v := range t.fitting {
-		spelling, _ := value.NumberShapeOf(digitsOf(v), form.Mark)
-		asWritten, _ := value.NumberShapeOf(v, form.Mark) // with the plus of a telephone number
-		if spelling.Padded || asWritten.Padded || !spelling.Whole && spelling.Digits > doubleDigits {
+		shape, _ := value.NumberShapeOf(digitsOf(v), fileFormat.Mark)
+		asWritten, _ := value.NumberShapeOf(v, fileFormat.Mark) // with the plus of a telephone number
+		if shape.Padded || asWritten.Padded || !shape.Whole && shape.Digits > doubleDigits {
 			return v
 		}
-		if spelling.Whole && len(v) > doubleDigits-2 {
+		if shape.Whole && len(v) > doubleDigits-2 {
 			if _, fault := parser.Parse(v, &arena); fault != value.OK {
 				return v
 			}
 		}
 		switch {
-		case spelling.Whole:
+		case shape.Whole:
 		case bytes.ContainsAny(v[1:], ".,+-") || !isDigit(v[0]):
 			scientific = true
 		default:
 			bareExponent = v // 12E12
 		}
-		if spelling.Whole && len(v) == len(t.fitting[0]) && len(v) >= shortestSpaced && bytes.IndexByte(v, ' ') >= 0 && t.Class != value.Money {
+		if shape.Whole && len(v) == len(t.fitting[0]) && len(v) >= shortestSpaced && bytes.IndexByte(v, ' ') >= 0 && t.Class != value.Money {
 			spaced++ // 123 456 789
 		}
 	}

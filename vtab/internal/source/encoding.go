@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Encoding is how a source spells its characters.
+// Encoding is the character encoding of a source.
 type Encoding struct {
 	Name  string // "" for UTF-8, which is not decoded
 	codec encoding.Encoding

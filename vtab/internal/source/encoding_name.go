@@ -52,7 +52,7 @@ var (
 	namePunctuation  = strings.NewReplacer("-", "", "_", "", " ", "")
 )
 
-// standardName respells a name as the lists have it.
+// standardName returns the name under which the IANA or web list has an encoding.
 func standardName(name string) string {
 	bare := namePunctuation.Replace(strings.ToLower(name))
 	if parts := numberedEncoding.FindStringSubmatch(bare); parts != nil {

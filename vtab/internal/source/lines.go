@@ -12,13 +12,13 @@ import (
 // newline, or with any of CRLF, LF and CR if that is "". The stream must not have
 // been read. It returns the line end that the last line written lacks, if any.
 func (s *Stream) CopyLines(w io.Writer, newline string, withMark bool, keep func(line int64) bool) (lacks []byte, err error) {
-	spellings := []string{newline}
+	newlines := []string{newline}
 	if newline == "" {
-		spellings = []string{"\r\n", "\n", "\r"}
+		newlines = []string{"\r\n", "\n", "\r"}
 	}
 	c := lineCutter{unit: len(s.Encoding.encode("\n"))}
-	for _, spelling := range spellings {
-		end := s.Encoding.encode(spelling)
+	for _, text := range newlines {
+		end := s.Encoding.encode(text)
 		c.ends, c.starts[end[0]] = append(c.ends, end), true
 	}
 	c.last = c.ends[len(c.ends)/2]
@@ -31,7 +31,8 @@ func (s *Stream) CopyLines(w io.Writer, newline string, withMark bool, keep func
 	lines.Split(c.cut)
 	for number := int64(1); err == nil && lines.Scan(); number++ {
 		if keep(number) {
-			if _, err = w.Write(lines.Bytes()); !bytes.HasSuffix(lines.Bytes(), c.last) {
+			_, err = w.Write(lines.Bytes())
+			if !bytes.HasSuffix(lines.Bytes(), c.last) {
 				lacks = c.last
 			}
 		}

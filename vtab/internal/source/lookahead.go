@@ -40,7 +40,8 @@ func (l *Lookahead) makeRoom(n int) {
 	if 2*len(ahead) >= cap(l.buffer) {
 		l.buffer = make([]byte, max(min(n, 8*len(ahead)), 2*len(ahead), 16<<10))
 	}
-	l.buffer, l.at = l.buffer[:copy(l.buffer[:cap(l.buffer)], ahead)], 0
+	l.buffer = l.buffer[:copy(l.buffer[:cap(l.buffer)], ahead)]
+	l.at = 0
 }
 
 // Discard consumes n bytes that have been peeked.

@@ -66,7 +66,8 @@ func (s *spool) fill(open func() (fs.File, error)) error {
 		if _, err := s.file.Write(buffer[:n]); err != nil {
 			return fmt.Errorf("cannot keep it in a temporary file (see TMPDIR): %w", err)
 		}
-		if s.grow(n, nil); err != nil {
+		s.grow(n, nil)
+		if err != nil {
 			return err
 		}
 	}
@@ -75,7 +76,8 @@ func (s *spool) fill(open func() (fs.File, error)) error {
 func (s *spool) grow(n int, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.size, s.err = s.size+int64(n), err
+	s.size = s.size + int64(n)
+	s.err = err
 	close(s.grown)
 	s.grown = make(chan struct{})
 }

@@ -87,7 +87,7 @@ func (s *Stream) unpack(packed *bufio.Reader, stored io.Reader) (*bufio.Reader, 
 	return packed, nil
 }
 
-// refusal is the error for a sound file that holds no flat text.
+// refusal is the error for an undamaged file that holds no flat text.
 type refusal string
 
 func (r refusal) Error() string { return string(r) }

@@ -17,7 +17,7 @@ const (
 // two apart, it turns the former into invalid UTF-8.
 type wideDecoder struct {
 	transform.Transformer
-	spelled []byte // U+FFFD in the source's encoding: one code unit
+	encoded []byte // U+FFFD in the source's encoding: one code unit
 }
 
 func (w wideDecoder) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
@@ -36,19 +36,19 @@ func (w wideDecoder) Transform(dst, src []byte, atEOF bool) (written, read int, 
 			return written, read, transform.ErrShortDst
 		}
 		written += copy(dst[written:], replacement)
-		read += len(w.spelled)
+		read += len(w.encoded)
 	}
 }
 
 // unitsBeforeReplacement returns the offset of the first U+FFFD in src, or its length.
 func (w wideDecoder) unitsBeforeReplacement(src []byte) int {
 	for at := 0; ; at++ {
-		i := bytes.Index(src[at:], w.spelled)
+		i := bytes.Index(src[at:], w.encoded)
 		if i < 0 {
 			return len(src)
 		}
 		at += i
-		if at%len(w.spelled) == 0 {
+		if at%len(w.encoded) == 0 {
 			return at
 		}
 	}

@@ -9,10 +9,10 @@ import (
 const blockSize = 64
 
 // masks has a bit for each byte of a block, the first in the lowest.
-type masks struct{ delimiter, quote, lf, cr, odd uint64 }
+type masks struct{ delimiter, quote, lf, cr, escape uint64 }
 
 // alphabet holds the bytes that classify looks for, besides CR and LF.
-type alphabet struct{ delimiter, quote, odd byte }
+type alphabet struct{ delimiter, quote, escape byte }
 
 // classifyPortable is classify in plain Go, eight bytes at a time.
 func classifyPortable(out []masks, data []byte, a alphabet) {
@@ -24,7 +24,7 @@ func classifyPortable(out []masks, data []byte, a alphabet) {
 			m.quote |= matches(w, a.quote) << shift
 			m.lf |= matches(w, '\n') << shift
 			m.cr |= matches(w, '\r') << shift
-			m.odd |= matches(w, a.odd) << shift
+			m.escape |= matches(w, a.escape) << shift
 		}
 		out[i] = m
 	}

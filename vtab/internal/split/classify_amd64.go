@@ -13,11 +13,11 @@ func classify(out []masks, data []byte, a alphabet) {
 		return
 	}
 	_ = data[len(out)*blockSize-1]
-	classifyAVX2(&out[0], &data[0], len(out), a.delimiter, a.quote, a.odd)
+	classifyAVX2(&out[0], &data[0], len(out), a.delimiter, a.quote, a.escape)
 }
 
 //go:noescape
-func classifyAVX2(out *masks, data *byte, blocks int, delimiter, quote, odd byte)
+func classifyAVX2(out *masks, data *byte, blocks int, delimiter, quote, escape byte)
 
 // flatten writes the offset of each bit of the masks, and returns their count. It
 // may write junk after them, so out has room for a block more than they can need.

@@ -17,7 +17,7 @@
 	ORQ       BX, AX            \
 	MOVQ      AX, offset(DI)
 
-// func classifyAVX2(out *masks, data *byte, blocks int, delimiter, quote, odd byte)
+// func classifyAVX2(out *masks, data *byte, blocks int, delimiter, quote, escape byte)
 TEXT ·classifyAVX2(SB), NOSPLIT, $0-27
 	MOVQ    out+0(FP), DI
 	MOVQ    data+8(FP), SI
@@ -30,7 +30,7 @@ TEXT ·classifyAVX2(SB), NOSPLIT, $0-27
 	SPREAD(X6, Y6)
 	MOVL    $13, AX
 	SPREAD(X7, Y7)
-	MOVBLZX odd+26(FP), AX
+	MOVBLZX escape+26(FP), AX
 	SPREAD(X8, Y8)
 
 block:

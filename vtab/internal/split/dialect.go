@@ -54,7 +54,8 @@ func (d *Dialect) LineEnd(data []byte, at int) (end, next int) {
 			window = window[:lf]
 		}
 		if cr := bytes.IndexByte(window, '\r'); cr >= 0 {
-			if end = at + cr; end+1 < len(data) && data[end+1] == '\n' {
+			end = at + cr
+			if end+1 < len(data) && data[end+1] == '\n' {
 				return end, end + 2
 			}
 			return end, end + 1
@@ -122,7 +123,8 @@ var lfLines, crLines = &Dialect{Newline: "\n"}, &Dialect{Newline: "\r"}
 
 // Lines counts the physical lines in text, which holds whole lines.
 func (d *Dialect) Lines(text []byte) int {
-	if d = d.Numbering(); d == lfLines && len(text) > 0 {
+	d = d.Numbering()
+	if d == lfLines && len(text) > 0 {
 		return 1 + bytes.Count(text[:len(text)-1], []byte("\n"))
 	}
 	count := 0
@@ -162,7 +164,8 @@ func index(data []byte, separator string) int {
 		if i < 0 {
 			return -1
 		}
-		if at += i; len(separator) == 1 || hasPrefix(data[at:], separator) {
+		at += i
+		if len(separator) == 1 || hasPrefix(data[at:], separator) {
 			return at
 		}
 	}

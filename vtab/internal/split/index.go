@@ -20,23 +20,26 @@ type Index struct {
 	// or not. A CRLF is at its CR.
 	Breaks []uint32
 
-	alphabet           alphabet
-	quoteMask, oddMask uint64 // all ones if there is such a byte
-	dense              int    // how many separators a block seldom exceeds
+	alphabet              alphabet
+	quoteMask, escapeMask uint64 // all ones if there is such a byte
+	dense                 int    // how many separators a block seldom exceeds
 
 	step               [stepBlocks]masks
 	separators, breaks [stepBlocks]uint64
 }
 
 // Reset empties x for data with the given delimiter and quote. A record that
-// holds the odd byte is not regular. A quote or odd byte of 0 means none.
-func (x *Index) Reset(delimiter, quote, odd byte) {
-	x.Separators, x.alphabet, x.quoteMask, x.oddMask = x.Separators[:0], alphabet{delimiter, quote, odd}, 0, 0
+// holds the escape is not regular. A quote or escape of 0 means none.
+func (x *Index) Reset(delimiter, quote, escape byte) {
+	x.Separators = x.Separators[:0]
+	x.alphabet = alphabet{delimiter, quote, escape}
+	x.quoteMask = 0
+	x.escapeMask = 0
 	if quote != 0 {
 		x.quoteMask = ^x.quoteMask
 	}
-	if odd != 0 {
-		x.oddMask = ^x.oddMask
+	if escape != 0 {
+		x.escapeMask = ^x.escapeMask
 	}
 }
 
@@ -61,7 +64,7 @@ func (x *Index) Run(data []byte, start, want int) (irregular bool) {
 		classify(blocks, data[at:cap(data)], x.alphabet)
 		if past := at + len(blocks)*blockSize - len(data); past > 0 {
 			m, keep := &blocks[len(blocks)-1], ^uint64(0)>>past
-			*m = masks{m.delimiter & keep, m.quote & keep, m.lf & keep, m.cr & keep, m.odd & keep}
+			*m = masks{m.delimiter & keep, m.quote & keep, m.lf & keep, m.cr & keep, m.escape & keep}
 		}
 		var count int
 		var recordEnds bool
@@ -84,7 +87,7 @@ func (x *Index) resolve(blocks []masks, state *carry) (count int, recordEnds, ir
 		found := m.delimiter | m.lf | m.cr
 		breaks := m.cr | m.lf&^(m.cr<<1|c.cr)
 		c.cr = m.cr >> 63
-		wrong := m.odd & x.oddMask
+		wrong := m.escape & x.escapeMask
 		if quotes := m.quote & x.quoteMask; quotes|c.inside|c.closed != 0 {
 			inside := prefixXor(quotes) ^ c.inside // from an opening quote to before its closer
 			closers := quotes &^ inside

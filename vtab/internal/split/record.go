@@ -14,10 +14,10 @@ type Status uint8
 
 // The outcomes of Split.
 const (
-	Sound    Status = iota
-	BadQuote        // text follows a closing quote, at Record.Fault
-	Open            // the quote at Record.Fault does not close within reach
-	Surplus         // the record has left its first line, and has too many fields
+	Sound    Status = iota // every quoted field closes properly
+	BadQuote               // text follows a closing quote, at Record.Fault
+	Open                   // the quote at Record.Fault does not close within reach
+	Surplus                // the record has left its first line, and has too many fields
 )
 
 // Record is the result of Split. Its slices are reused.
@@ -34,7 +34,7 @@ type Reach struct {
 	Limit  int  // how far in the data a quoted field may run
 	Fields int  // how many fields a record that spans lines may have
 	Keep   int  // how many fields to store
-	Loose  bool // a quote that does not close soundly is text
+	Loose  bool // a quote that does not close properly is text
 }
 
 // Line returns the Reach of a single line that ends at end.
@@ -51,15 +51,19 @@ func (d *Dialect) Split(r *Record, data []byte, start, end int, reach Reach) {
 		separator := d.Terminator(r.Count)
 		stop := at
 		if quote := d.OpeningQuote(data, at, r.End, separator); quote >= 0 {
-			if stop = d.closeField(r, data, quote, separator, reach.Limit); r.Status != Sound {
+			stop = d.closeField(r, data, quote, separator, reach.Limit)
+			if r.Status != Sound {
 				if !reach.Loose {
 					return
 				}
-				r.Status, r.End, stop = Sound, end, at
+				r.Status = Sound
+				r.End = end
+				stop = at
 			}
 		}
 		stop = d.FieldEnd(data, stop, r.End, separator)
-		if r.Count++; r.Count <= reach.Keep {
+		r.Count++
+		if r.Count <= reach.Keep {
 			r.Fields = append(r.Fields, Field{at, stop})
 		}
 		if r.End > end && r.Count > reach.Fields {
@@ -75,7 +79,8 @@ func (d *Dialect) Split(r *Record, data []byte, start, end int, reach Reach) {
 
 // OpeningQuote returns the offset of the quote that opens the field at data[at:end], or -1.
 func (d *Dialect) OpeningQuote(data []byte, at, end int, separator string) int {
-	if at = d.skipPadding(data, at, end, separator); at < end && data[at] == d.Quote && d.Quote != 0 {
+	at = d.skipPadding(data, at, end, separator)
+	if at < end && data[at] == d.Quote && d.Quote != 0 {
 		return at
 	}
 	return -1
@@ -93,7 +98,8 @@ func (d *Dialect) skipPadding(data []byte, at, end int, separator string) int {
 func (d *Dialect) closeField(r *Record, data []byte, opener int, separator string, limit int) int {
 	closer := d.ClosingQuote(data, opener+1, limit)
 	if closer < 0 {
-		r.Status, r.Fault = Open, opener
+		r.Status = Open
+		r.Fault = opener
 		return 0
 	}
 	if closer > r.End {
@@ -101,7 +107,8 @@ func (d *Dialect) closeField(r *Record, data []byte, opener int, separator strin
 	}
 	end, ok := d.AfterClosingQuote(data, closer, r.End, separator)
 	if !ok {
-		r.Status, r.Fault = BadQuote, closer
+		r.Status = BadQuote
+		r.Fault = closer
 	}
 	return end
 }

@@ -12,15 +12,15 @@ func TestClassifyMatchesItsPortableTwin(t *testing.T) {
 		a := alphabet{byte(r.Uint32()), byte(r.Uint32()), byte(r.Uint32())}
 		data := make([]byte, 3*blockSize)
 		for i := range data {
-			data[i] = []byte{a.delimiter, a.quote, a.odd, '\n', '\r', 0, 0x80, a.quote + 1, byte(r.Uint32())}[r.IntN(9)]
+			data[i] = []byte{a.delimiter, a.quote, a.escape, '\n', '\r', 0, 0x80, a.quote + 1, byte(r.Uint32())}[r.IntN(9)]
 		}
 		got, portable, want := make([]masks, 3), make([]masks, 3), make([]masks, 3)
 		classify(got, data, a)
 		classifyPortable(portable, data, a)
 		for i, c := range data {
 			m := &want[i/blockSize]
-			for j, mask := range []*uint64{&m.delimiter, &m.quote, &m.lf, &m.cr, &m.odd} {
-				if c == []byte{a.delimiter, a.quote, '\n', '\r', a.odd}[j] {
+			for j, mask := range []*uint64{&m.delimiter, &m.quote, &m.lf, &m.cr, &m.escape} {
+				if c == []byte{a.delimiter, a.quote, '\n', '\r', a.escape}[j] {
 					*mask |= 1 << (i % blockSize)
 				}
 			}
@@ -85,7 +85,8 @@ func TestSplit(t *testing.T) {
 func TestSplitStopsAtItsLimit(t *testing.T) {
 	d, data := Dialect{Delimiter: ",", Quote: '"'}, []byte("\"a\nb\",long field,\"c\"")
 	var record Record
-	if d.Split(&record, data, 0, 2, Reach{Limit: 8, Fields: 9}); record.Status != Open {
+	d.Split(&record, data, 0, 2, Reach{Limit: 8, Fields: 9})
+	if record.Status != Open {
 		t.Errorf("got %+v", record)
 	}
 }

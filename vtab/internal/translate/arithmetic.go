@@ -20,9 +20,11 @@ func (t *translator) numberLiteral(s string) operand {
 		o.level = productLevel
 	}
 	if match[1] != "" {
-		o.kind, o.scale = decimal, anyScale
+		o.kind = decimal
+		o.scale = anyScale
 	} else if _, fraction, ok := strings.Cut(s, "."); ok {
-		o.kind, o.scale = decimal, len(fraction)
+		o.kind = decimal
+		o.scale = len(fraction)
 	}
 	return o
 }
@@ -108,7 +110,8 @@ func (t *translator) multiply(left operand, operator string, right operand) oper
 		// Only PostgreSQL and SQL Server drop the fraction of a quotient of integers.
 		if k != integer || t.dialect == MySQL || t.dialect == Oracle {
 			o.sql = "CAST(" + left.sql + " AS REAL) / " + right.at(atomLevel)
-			o.kind, o.scale = max(k, decimal), anyScale
+			o.kind = max(k, decimal)
+			o.scale = anyScale
 		}
 	default:
 		return t.divideWhole(left, operator, right, k)

@@ -94,7 +94,9 @@ func (t *translator) castToText(o operand, target Type) operand {
 	case o.kind != text && o.kind != label:
 		return t.refuse("databases differ in how they write %s as text", o.kind)
 	}
-	o.kind, o.quoted, o.width = text, false, 0
+	o.kind = text
+	o.quoted = false
+	o.width = 0
 	if t.dialect == PostgreSQL {
 		o.ignoresCase = target.name == "CITEXT"
 		o.ignoresPadding = target.name == "BPCHAR"

@@ -94,7 +94,10 @@ func (t *translator) nullCall(name string, arguments []operand) operand {
 	if name == "nullif" {
 		o := t.plain(arguments[0]).rounded()
 		o.sql = fmt.Sprintf("CASE WHEN %s THEN NULL ELSE %s END", t.compare(o, "=", arguments[1]).sql, o.sql)
-		o.level, o.constant, o.quoted, o.span = atomLevel, false, false, nil
+		o.level = atomLevel
+		o.constant = false
+		o.quoted = false
+		o.span = nil
 		return o
 	}
 	arguments, result := t.unify(arguments)
@@ -119,7 +122,8 @@ func (t *translator) numberCall(signature string, arguments []operand) (operand,
 	switch signature {
 	case "abs/1":
 		o := t.number(arguments[0]).rounded()
-		o.sql, o.level = "abs("+o.sql+")", atomLevel
+		o.sql = "abs(" + o.sql + ")"
+		o.level = atomLevel
 		return o, true
 	case "mod/2":
 		return t.multiply(arguments[0], "MOD", arguments[1]), true

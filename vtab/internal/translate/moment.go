@@ -38,12 +38,12 @@ var momentLayouts = []string{
 }
 
 func (t *translator) momentLiteral(s string, to kind) operand {
-	spelled := strings.Replace(s, "T", " ", 1)
+	normalized := strings.Replace(s, "T", " ", 1)
 	if to == timeOfDay {
-		spelled = "2000-01-01 " + s
+		normalized = "2000-01-01 " + s
 	}
 	for _, layout := range momentLayouts {
-		moment, err := time.Parse(layout, spelled)
+		moment, err := time.Parse(layout, normalized)
 		if err != nil {
 			continue
 		}

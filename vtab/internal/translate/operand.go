@@ -128,10 +128,12 @@ func (t *translator) column(name string) operand {
 	case value.Integer:
 		o.kind = integer
 		if c.Type.Fractions {
-			o.kind, o.scale = decimal, anyScale
+			o.kind = decimal
+			o.scale = anyScale
 		}
 	case value.Decimal, value.Money:
-		o.kind, o.scale = decimal, c.Type.Scale
+		o.kind = decimal
+		o.scale = c.Type.Scale
 		if c.Type.Size == 0 {
 			o.scale = anyScale
 		}
@@ -153,7 +155,8 @@ func (t *translator) column(name string) operand {
 func (t *translator) textColumn(c Column, o operand) operand {
 	switch {
 	case c.Type.Syntax == value.UUID:
-		o.kind, o.ignoresCase = label, true
+		o.kind = label
+		o.ignoresCase = true
 		return o
 	case c.TypeName == "USER-DEFINED" || c.TypeName == "ENUM":
 		o.kind = label
@@ -172,7 +175,8 @@ func (t *translator) textColumn(c Column, o operand) operand {
 	default:
 		if isPadded {
 			o.sql = "rtrim(" + o.sql + ")"
-			o.ignoresPadding, o.width = true, max(c.Type.Size, 1)
+			o.ignoresPadding = true
+			o.width = max(c.Type.Size, 1)
 		}
 	}
 	if t.dialect == Oracle && !isPadded {

@@ -191,7 +191,8 @@ func (t *translator) signed() operand {
 		return t.number(t.nested(t.signed))
 	case t.Accept("-"):
 		o := t.number(t.nested(t.signed))
-		o.sql, o.level = "-"+o.at(atomLevel), productLevel
+		o.sql = "-" + o.at(atomLevel)
+		o.level = productLevel
 		return o
 	}
 	o := t.primary()

@@ -12,7 +12,8 @@ func (t *translator) derivedText(from operand, format string, arguments ...any) 
 	t.textArgument(from)
 	o := atom(text, format, arguments...)
 	if t.dialect == SQLServer || t.dialect == MySQL {
-		o.ignoresCase, o.ignoresPadding = from.ignoresCase, from.ignoresPadding
+		o.ignoresCase = from.ignoresCase
+		o.ignoresPadding = from.ignoresPadding
 	}
 	if t.dialect == Oracle {
 		o.sql = "nullif(" + o.sql + ", '')"
@@ -100,7 +101,8 @@ func (t *translator) recase(o operand, isUpper bool) operand {
 		name = "upper"
 	}
 	result := t.derivedText(o, "%s(%s)", name, o.sql)
-	result.recased, result.isUpper = o.sql, isUpper
+	result.recased = o.sql
+	result.isUpper = isUpper
 	return result
 }
 

@@ -12,13 +12,13 @@ import (
 // reach, so that fields can be read a word at a time.
 const Slack = 64
 
-// Ref places one record.
+// Ref says where one record's fields are, and which row it becomes.
 type Ref struct {
 	Separator uint32 // index in Column.Separators of the one before the field
 	Row       uint32 // its row in the Block
 }
 
-// Column is the same field of many records, whose quotes are known to be sound.
+// Column is the same field of many records, whose quotes are known to be well formed.
 type Column struct {
 	Data        []byte
 	Separators  []uint32 // offsets in Data: a field lies between one and the next
@@ -27,33 +27,33 @@ type Column struct {
 	Trim        bool     // spaces around a field are not part of it
 	EmptyIsNull bool     // an empty field needs no more than the NULL that Out starts with
 	// Nulls holds the words for NULL that would pass for values, such as -999.
-	// ParseColumn leaves them.
+	// ParseColumn defers them.
 	Nulls []string
 
 	Block    *cell.Block
 	Out      *cell.Vector // nil to check the fields without keeping their values
 	Deferred []Ref        // the records that ParseColumn leaves to Parse
 
-	inner struct { // room for sweepInner
+	inner struct { // room for parseTrimmed
 		refs, origins, left []Ref
 		separators          []uint32
 	}
 }
 
-// The loops of a sweep run once for each value in a file, and bounds checks would
+// The loops of ParseColumn run once for each value in a file, and bounds checks would
 // double their time. So begin checks the bounds of a column's last record, which
-// covers the others, and the loops go through the two views below.
+// covers the others, and the loops go through the two unchecked types below.
 
-// fields is a view of a Column's text.
+// fields reads a Column's text without bounds checks.
 type fields struct {
 	data, separators unsafe.Pointer
 	quote            int
 }
 
-// results is a view of a Column's Out, or of nothing.
+// results writes to a Column's Out without bounds checks. It is zero if Out is nil.
 type results struct{ kinds, bits unsafe.Pointer }
 
-// begin returns the views of a column that has Refs, and empties Deferred with room for all.
+// begin returns the fields and results of a column that has Refs, and empties Deferred with room for all.
 func (c *Column) begin() (fields, results) {
 	last := c.Refs[len(c.Refs)-1]
 	_ = c.Data[int(c.Separators[last.Separator+1])+Slack-1]
@@ -69,9 +69,9 @@ func (c *Column) begin() (fields, results) {
 	return f, out
 }
 
-// leave adds a record to Deferred, unless its field is NULL for being empty. Unlike
-// append it never calls, which would cost its loop registers.
-func (c *Column) leave(r Ref) {
+// deferField adds a record to Deferred, unless its field is NULL for being empty. It avoids
+// append, whose call to grow the slice would make the loops spill registers.
+func (c *Column) deferField(r Ref) {
 	if c.EmptyIsNull && c.Separators[r.Separator]+1 == c.Separators[r.Separator+1] {
 		return
 	}

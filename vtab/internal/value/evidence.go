@@ -34,7 +34,8 @@ func ImpliedOrder(text []byte) Order {
 		r := reader{text: text}
 		if r.date(&m, order) == ContraryOrder && !r.failed {
 			r = reader{text: text}
-			if r.date(&m, EitherOrder); m.valid() {
+			r.date(&m, EitherOrder)
+			if m.valid() {
 				return DayFirst + MonthFirst - order
 			}
 		}

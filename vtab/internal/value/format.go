@@ -38,7 +38,8 @@ func NewFormat(layout string, class Class) (*Format, error) {
 			f.steps = append(f.steps, step{literal: plain[i]})
 			continue
 		}
-		if i++; i == len(plain) || strings.IndexByte("YymbdjaHIMSfpzs%", plain[i]) < 0 {
+		i++
+		if i == len(plain) || strings.IndexByte("YymbdjaHIMSfpzs%", plain[i]) < 0 {
 			return nil, fmt.Errorf("FORMAT %q: unknown conversion %q", layout, plain[i-1:min(i+1, len(plain))])
 		}
 		if plain[i] == '%' {
@@ -112,7 +113,8 @@ func (f *Format) read(r *reader, m *moment) Fault {
 	}
 	if f.isEpoch {
 		// Seconds since 1970 are in UTC. An offset beside them only says where they were counted.
-		m.offset, m.zoned = 0, true
+		m.offset = 0
+		m.zoned = true
 	}
 	if twelveHours {
 		r.toDayHour(m, afternoon)
@@ -134,7 +136,8 @@ func (f *Format) readSeconds(r *reader, m *moment) {
 func (m *moment) settleDay(yearDay int, weekday time.Weekday) bool {
 	if yearDay >= 0 {
 		t := time.Date(m.year, time.January, yearDay, 0, 0, 0, 0, time.UTC)
-		if m.month, m.day = int(t.Month()), t.Day(); t.Year() != m.year {
+		m.month, m.day = int(t.Month()), t.Day()
+		if t.Year() != m.year {
 			return false
 		}
 	}

@@ -39,7 +39,7 @@ func (p *Parser) parseMoment(text []byte, arena *[]byte) (cell.Value, Fault) {
 	if p.Format != nil {
 		fault = p.Format.read(&r, &m)
 	} else {
-		fault = r.usual(&m, p)
+		fault = r.withoutFormat(&m, p)
 	}
 	if fault != OK {
 		return cell.Value{}, fault

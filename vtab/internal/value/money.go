@@ -35,7 +35,8 @@ func cutCurrency(text []byte, unit string) (digits, currency []byte, negative, o
 			}
 		}
 	}
-	if currency = before; len(before) == 0 {
+	currency = before
+	if len(before) == 0 {
 		currency = after
 	}
 	ok = signs <= 1 && (len(before) == 0 || len(after) == 0) && (len(currency) == 0 || string(currency) == unit || isCurrency(currency)) &&
@@ -60,7 +61,8 @@ func isCurrencySign(text []byte) bool {
 	symbol := bytes.TrimLeftFunc(text, unicode.IsUpper)
 	size := 0
 	for _, r := range string(symbol) {
-		if size++; !unicode.Is(unicode.Sc, r) {
+		size++
+		if !unicode.Is(unicode.Sc, r) {
 			return false
 		}
 	}

@@ -171,9 +171,9 @@ func (n *numeral) real(exact bool) (cell.Value, Fault) {
 		// Both numbers are exact, so the quotient is correctly rounded.
 		f = float64(n.mantissa()) / powersOfTen[-n.exponent]
 	} else {
-		spelled := strconv.AppendInt(append(n.digits, 'e'), int64(n.exponent), 10)
+		formatted := strconv.AppendInt(append(n.digits, 'e'), int64(n.exponent), 10)
 		var err error
-		f, err = strconv.ParseFloat(unsafe.String(&spelled[0], len(spelled)), 64)
+		f, err = strconv.ParseFloat(unsafe.String(&formatted[0], len(formatted)), 64)
 		if err != nil || f == 0 {
 			return cell.Value{}, OutOfRange
 		}
@@ -190,7 +190,7 @@ func (n *numeral) real(exact bool) (cell.Value, Fault) {
 // survives reports whether the shortest spelling of f has the numeral's digits.
 func (n *numeral) survives(f float64) bool {
 	var buffer [32]byte
-	spelled := strconv.AppendFloat(buffer[:0], f, 'e', -1, 64)
-	first, rest := spelled[0], bytes.TrimPrefix(spelled[1:bytes.IndexByte(spelled, 'e')], []byte("."))
+	formatted := strconv.AppendFloat(buffer[:0], f, 'e', -1, 64)
+	first, rest := formatted[0], bytes.TrimPrefix(formatted[1:bytes.IndexByte(formatted, 'e')], []byte("."))
 	return first == n.digits[0] && bytes.Equal(rest, n.digits[1:])
 }

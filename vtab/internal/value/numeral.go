@@ -31,7 +31,9 @@ func (n *numeral) read(text []byte, mark byte, scratch []byte) bool {
 	if len(text) > 0 && text[0] == mark {
 		count := countDigits(text[1:])
 		n.digits = append(n.digits, text[1:1+count]...)
-		n.exponent, n.fractional, text = -count, true, text[1+count:]
+		n.exponent = -count
+		n.fractional = true
+		text = text[1+count:]
 	}
 	if len(n.digits) == 0 || len(text) > 0 && !n.readExponent(text) {
 		return false
@@ -44,7 +46,8 @@ func (n *numeral) read(text []byte, mark byte, scratch []byte) bool {
 		n.digits = n.digits[1:]
 	}
 	if len(n.digits) == 0 {
-		n.exponent, n.negative = 0, false
+		n.exponent = 0
+		n.negative = false
 	}
 	return true
 }

@@ -165,7 +165,8 @@ var (
 func checkValue(t *testing.T, p Parser, text string) {
 	t.Helper()
 	data, end := []byte(text+"\n"+strings.Repeat("1", Slack)), uint32(len(text))
-	if text = strings.Trim(text, " "); text == "" {
+	text = strings.Trim(text, " ")
+	if text == "" {
 		return
 	}
 	want, fault := p.Parse([]byte(text), new([]byte))
@@ -173,7 +174,8 @@ func checkValue(t *testing.T, p Parser, text string) {
 	block.Columns[0].Grow(1)
 	for _, out := range []*cell.Vector{nil, &block.Columns[0]} {
 		c := Column{Data: data, Separators: []uint32{^uint32(0), end}, Refs: []Ref{{}}, Trim: true, Block: block, Out: out}
-		if p.ParseColumn(&c); len(c.Deferred) == 0 && (fault != OK || out != nil && show(block.Get(0, 0)) != show(want)) {
+		p.ParseColumn(&c)
+		if len(c.Deferred) == 0 && (fault != OK || out != nil && show(block.Get(0, 0)) != show(want)) {
 			t.Fatalf("%+v %q: ParseColumn gives %s, Parse %s with fault %d", p, text, show(block.Get(0, 0)), show(want), fault)
 		}
 		if len(c.Deferred) > 1 || len(c.Deferred) == 1 && block.Get(0, 0).Kind != cell.Null {
@@ -195,7 +197,7 @@ func checkValue(t *testing.T, p Parser, text string) {
 	}
 }
 
-func TestSweepAgreesWithParse(t *testing.T) {
+func TestParseColumnAgreesWithParse(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	digits := func(most int) string {
 		var b strings.Builder
@@ -225,7 +227,7 @@ func TestSweepAgreesWithParse(t *testing.T) {
 	}
 }
 
-func TestSweepTakesCommonSpellings(t *testing.T) {
+func TestParseColumnTakesCommonValues(t *testing.T) {
 	for typ, texts := range map[Type][]string{
 		{Class: Real, Unit: "%"}:                                {"45%", "-7.5 %", "3"},
 		{Class: Money, Unit: "$"}:                               {"$5.00", " $12 "},

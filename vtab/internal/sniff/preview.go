@@ -11,27 +11,27 @@ import (
 )
 
 const (
-	viewRecords = 150 // from the top of the file, to choose a dialect and a header by
-	viewFields  = 16_000
-	maxTitles   = 100
+	previewRecords = 150 // from the top of the file, to choose a dialect and a header by
+	previewFields  = 16_000
+	maxTitles      = 100
 )
 
-// view is the top of a file as one dialect splits it.
-type view struct {
+// preview is the first records of a file, split under one candidate dialect.
+type preview struct {
 	*sample
 	dialect *split.Dialect
-	records []sampled
+	records []sampledRecord
 	start   int // the first record that can belong to the table
-	fields  int // in most records from there on
+	fields  int // how many fields most records have, from there on
 	err     error
 }
 
-// sampled is a record of the sample. Blank and comment lines are none.
-type sampled struct {
+// sampledRecord is a record of the sample. Blank and comment lines are left out.
+type sampledRecord struct {
 	start, end, next int
 	cells            []text
 	length           int  // in fields, or in characters if the width is fixed
-	broken           bool // its quotes are not sound, and are read as text
+	broken           bool // its quotes are not well formed, and are read as text
 	afterGap         bool // an empty line precedes it
 }
 
@@ -42,7 +42,7 @@ type text struct {
 }
 
 // filled counts the record's cells that are not empty.
-func (r *sampled) filled() int {
+func (r *sampledRecord) filled() int {
 	n := 0
 	for _, c := range r.cells {
 		if len(c.bytes) > 0 {
@@ -53,11 +53,11 @@ func (r *sampled) filled() int {
 }
 
 // split yields the records of data. The cells of one expire with the next.
-func (p *sample) split(d *split.Dialect, data []byte, mostFields int) iter.Seq[*sampled] {
-	return func(yield func(*sampled) bool) {
+func (p *sample) split(d *split.Dialect, data []byte, mostFields int) iter.Seq[*sampledRecord] {
+	return func(yield func(*sampledRecord) bool) {
 		var found split.Record
 		var arena []byte
-		var r sampled
+		var r sampledRecord
 		for r.next < len(data) {
 			r.start = r.next
 			r.end, r.next = d.LineEnd(data, r.start)
@@ -71,12 +71,14 @@ func (p *sample) split(d *split.Dialect, data []byte, mostFields int) iter.Seq[*
 				reach.Limit = r.end
 			}
 			d.Split(&found, data, r.start, r.end, reach)
-			if r.broken = found.Status != split.Sound; r.broken {
+			r.broken = found.Status != split.Sound
+			if r.broken {
 				d.Split(&found, data, r.start, r.end, split.Reach{Limit: r.end, Keep: mostFields, Loose: true})
 			} else if found.End > r.end {
 				r.end, r.next = d.LineEnd(data, found.End)
 			}
-			r.length, r.cells = found.Count, r.cells[:0]
+			r.length = found.Count
+			r.cells = r.cells[:0]
 			for _, f := range found.Fields {
 				content, quoted := d.Text(data[f.Start:f.End], &arena)
 				r.cells = append(r.cells, text{split.TrimSpaces(content), quoted})
@@ -89,14 +91,16 @@ func (p *sample) split(d *split.Dialect, data []byte, mostFields int) iter.Seq[*
 	}
 }
 
-func (p *sample) view(d *split.Dialect) *view {
-	v := &view{sample: p, dialect: d}
+// newPreview splits the start of the sample under a dialect.
+func (p *sample) newPreview(d *split.Dialect) *preview {
+	v := &preview{sample: p, dialect: d}
 	cells := 0
-	for r := range p.split(d, p.head, viewFields) {
+	for r := range p.split(d, p.head, previewFields) {
 		kept := *r
 		kept.cells = slices.Clone(r.cells)
 		v.records = append(v.records, kept)
-		if cells += len(r.cells); len(v.records) == viewRecords || cells > viewFields && len(v.records) > 8 {
+		cells += len(r.cells)
+		if len(v.records) == previewRecords || cells > previewFields && len(v.records) > 8 {
 			break
 		}
 	}
@@ -107,7 +111,8 @@ func (p *sample) view(d *split.Dialect) *view {
 	for i := range min(len(v.records), maxTitles) {
 		r := &v.records[i]
 		if i > 0 && r.afterGap && r.length > widest && !slices.ContainsFunc(r.cells, isValue) && commonLength(v.records[i:], 1) == r.length {
-			v.start, v.fields = i, r.length
+			v.start = i
+			v.fields = r.length
 		}
 		widest = max(widest, r.length)
 	}
@@ -116,7 +121,7 @@ func (p *sample) view(d *split.Dialect) *view {
 
 // commonLength returns the length that most records have, among those of at
 // least the given length. A tie goes to the first, unless that has one field.
-func commonLength(records []sampled, least int) int {
+func commonLength(records []sampledRecord, least int) int {
 	counts := map[int]int{}
 	for _, r := range records {
 		if !r.broken && r.length >= least {
@@ -132,8 +137,8 @@ func commonLength(records []sampled, least int) int {
 	return best
 }
 
-// regular counts the sound records of the table that have so many fields.
-func (v *view) regular(fields int) int {
+// countWithLength counts the well-formed records of the table that have so many fields.
+func (v *preview) countWithLength(fields int) int {
 	n := 0
 	for _, r := range v.records[v.start:] {
 		if !r.broken && r.length == fields {
@@ -143,10 +148,10 @@ func (v *view) regular(fields int) int {
 	return n
 }
 
-// body yields the sample's sound records after the header, up to a number of
+// body yields the sample's well-formed records after the header, up to a number of
 // fields. If it cannot read them all, it sets err.
-func (v *view) body(header, mostFields int) iter.Seq[*sampled] {
-	return func(yield func(*sampled) bool) {
+func (v *preview) body(header, mostFields int) iter.Seq[*sampledRecord] {
+	return func(yield func(*sampledRecord) bool) {
 		each := func(data []byte) bool {
 			for r := range v.split(v.dialect, data, mostFields+record.MaxSurplus) {
 				if !r.broken && (header == noHeader || !r.repeats(&v.records[header])) && !yield(r) {
@@ -164,13 +169,15 @@ func (v *view) body(header, mostFields int) iter.Seq[*sampled] {
 		}
 		var pieces [][]byte
 		pieces, v.err = v.pieces()
-		for i := 0; i < len(pieces) && each(pieces[i]); i++ {
-			continue
+		for _, piece := range pieces {
+			if !each(piece) {
+				return
+			}
 		}
 	}
 }
 
-func (r *sampled) repeats(header *sampled) bool {
+func (r *sampledRecord) repeats(header *sampledRecord) bool {
 	return slices.EqualFunc(r.cells, header.cells, func(a, b text) bool {
 		return bytes.Equal(bytes.TrimPrefix(a.bytes, []byte("\ufeff")), b.bytes)
 	})

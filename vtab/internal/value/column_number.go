@@ -18,7 +18,7 @@ func withSign(n uint64, sign int) uint64 { return (n ^ -uint64(sign)) + uint64(s
 // isPadded reports whether a run of so many digits begins with a needless 0.
 func isPadded(first byte, count int) bool { return uint(first^'0')<<8 < uint(count-1) }
 
-func sweepIntegers(c *Column, rejectZeros bool) {
+func parseIntegerFields(c *Column, rejectZeros bool) {
 	f, out := c.begin()
 	for _, r := range c.Refs {
 		start, end := f.bounds(r)
@@ -28,13 +28,13 @@ func sweepIntegers(c *Column, rejectZeros bool) {
 		low, high := digitsOf(f.word(start), count), uint64(0)
 		if uint(count-1) >= 8 {
 			if uint(count-1) >= 16 {
-				c.leave(r)
+				c.deferField(r)
 				continue
 			}
 			low, high = f.word(end-8)^zeros, digitsOf(f.word(start), count-8)
 		}
 		if strays(low)|strays(high) != 0 || rejectZeros && isPadded(f.at(start), count) {
-			c.leave(r)
+			c.deferField(r)
 		} else if out.wanted() {
 			n := decimalOf(low)
 			if high != 0 {
@@ -45,14 +45,15 @@ func sweepIntegers(c *Column, rejectZeros bool) {
 	}
 }
 
-// sweepLongIntegers takes from c.Deferred the integers of 17 to 19 digits.
-func sweepLongIntegers(c *Column) {
+// parseLongIntegerFields takes from c.Deferred the integers of 17 to 19 digits.
+func parseLongIntegerFields(c *Column) {
 	left := c.Deferred
 	f, out := c.begin()
 	c.Deferred = slices.DeleteFunc(left, func(r Ref) bool {
 		start, end := f.bounds(r)
 		sign := minus(f.at(start))
-		if start += sign; uint(end-start-17) >= 3 || f.at(start) == '0' {
+		start += sign
+		if uint(end-start-17) >= 3 || f.at(start) == '0' {
 			return false
 		}
 		top, high, low := digitsOf(f.word(start), end-start-16), f.word(end-16)^zeros, f.word(end-8)^zeros
@@ -67,7 +68,7 @@ func sweepLongIntegers(c *Column) {
 	})
 }
 
-// decimals says which numbers a sweep can take for a column.
+// decimals says which numbers ParseColumn can take for a column.
 type decimals struct {
 	mark        byte
 	rejectZeros bool
@@ -83,7 +84,8 @@ func (p *Parser) decimals() decimals {
 		d.mark = ','
 	}
 	if p.Size > 0 {
-		d.mostWhole, d.places = min(p.Size-p.Scale, safeDigits), d.places>>max(31-p.Scale, 0)
+		d.mostWhole = min(p.Size-p.Scale, safeDigits)
+		d.places = d.places >> max(31-p.Scale, 0)
 	}
 	if p.Mark == EitherMark {
 		d.places &^= 1 << 3 // it could be a group of thousands
@@ -91,24 +93,24 @@ func (p *Parser) decimals() decimals {
 	return d
 }
 
-func (p *Parser) sweepDecimals(c *Column) {
+func (p *Parser) parseDecimalFields(c *Column) {
 	d := p.decimals()
-	d.sweepShort(c)
+	d.parseShortFields(c)
 	if len(c.Deferred) > 0 {
-		d.sweepLong(c)
+		d.parseLongFields(c)
 	}
 }
 
-// sweepFractions takes from c.Deferred the numbers such as 3.5, in a column of integers.
-func (p *Parser) sweepFractions(c *Column) {
+// parseFractionFields takes from c.Deferred the numbers such as 3.5, in a column of integers.
+func (p *Parser) parseFractionFields(c *Column) {
 	d := p.decimals()
-	d.sweepLong(c)
+	d.parseLongFields(c)
 }
 
 var wholePowers = [16]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
-// sweepShort takes the numbers that have at most seven digits on either side of the mark.
-func (d *decimals) sweepShort(c *Column) {
+// parseShortFields takes the numbers that have at most seven digits on either side of the mark.
+func (d *decimals) parseShortFields(c *Column) {
 	f, out := c.begin()
 	mostWhole := uint(min(d.mostWhole, 7))
 	for _, r := range c.Refs {
@@ -127,7 +129,7 @@ func (d *decimals) sweepShort(c *Column) {
 			count = 0
 		}
 		if uint(count-1) >= mostWhole || d.places>>(places&31)&1 == 0 || strays(fraction) != 0 || d.rejectZeros && isPadded(byte(w), count) {
-			c.leave(r)
+			c.deferField(r)
 		} else if out.wanted() {
 			kind, bits := d.value(decimalOf(digitsOf(w, count)), decimalOf(fraction), places, sign)
 			out.put(r, kind, bits)
@@ -143,8 +145,8 @@ func (d *decimals) value(whole, fraction uint64, places, sign int) (cell.Kind, u
 	return cell.Real, math.Float64bits(float64(int64(withSign(whole*wholePowers[places&15]+fraction, sign))) / powersOfTen[places&15])
 }
 
-// sweepLong takes from c.Deferred the numbers that have more digits, or an exponent.
-func (d *decimals) sweepLong(c *Column) {
+// parseLongFields takes from c.Deferred the numbers that have more digits, or an exponent.
+func (d *decimals) parseLongFields(c *Column) {
 	left := c.Deferred
 	f, out := c.begin()
 	rounds := d.rounds && d.mark == '.' // so strconv can read the text as it is

@@ -11,7 +11,7 @@ import (
 
 // columnBelow returns some of the values under a cell of a record: those of the
 // records like it, or else those of the table.
-func (v *view) columnBelow(i, field int) (column []text) {
+func (v *preview) columnBelow(i, field int) (column []text) {
 	const enough = 40
 	r, rest := &v.records[i], v.records[i+1:min(i+1+enough, len(v.records))]
 	length := v.fields
@@ -27,12 +27,15 @@ func (v *view) columnBelow(i, field int) (column []text) {
 	return column
 }
 
-// contrast counts the cells of a record that are unlike their column below, and
-// those that are like it. A column of free text says neither.
-func (v *view) contrast(i int) (odd, usual int) { return v.contrastWith(&v.records[i], i) }
+// countMismatches counts the cells of a record that differ from the column below
+// them, as names do, and those that resemble it. A column of free text counts for
+// neither.
+func (v *preview) countMismatches(i int) (mismatches, matches int) {
+	return v.countMismatchesOf(&v.records[i], i)
+}
 
-// contrastWith compares a record with the columns under another.
-func (v *view) contrastWith(r *sampled, header int) (odd, usual int) {
+// countMismatchesOf is countMismatches for r against the columns below another record.
+func (v *preview) countMismatchesOf(r *sampledRecord, header int) (mismatches, matches int) {
 	for field, cell := range r.cells {
 		if r.broken {
 			cell.bytes = bytes.Trim(cell.bytes, `"`)
@@ -40,22 +43,32 @@ func (v *view) contrastWith(r *sampled, header int) (odd, usual int) {
 		if len(cell.bytes) == 0 || v.isNullWord(cell) {
 			continue
 		}
-		switch likeness(cell, v.columnBelow(header, field)) {
-		case -1:
-			odd++
-		case 1:
-			usual++
+		switch compareToColumn(cell, v.columnBelow(header, field)) {
+		case differs:
+			mismatches++
+		case resembles:
+			matches++
 		}
 	}
-	return odd, usual
+	return mismatches, matches
 }
 
-// likeness is 1 if a cell belongs with a column, -1 if it does not, and 0 if there is no telling.
-func likeness(cell text, column []text) int {
+// comparison is the result of comparing a cell with the column below it.
+type comparison uint8
+
+const (
+	inconclusive comparison = iota // as in a column of free text
+	resembles                      // the cell could be one of the column's values
+	differs                        // it could not, so it may be the column's name
+)
+
+// compareToColumn says whether a cell looks like the values of a column.
+func compareToColumn(cell text, column []text) comparison {
 	values, numbers, years, alike := 0, 0, 0, 0
 	for _, c := range column {
 		if class := classOf(c); class != value.Text {
-			if values++; class.IsNumber() {
+			values++
+			if class.IsNumber() {
 				numbers++
 			}
 		}
@@ -69,20 +82,21 @@ func likeness(cell text, column []text) int {
 	coded := len(column) > 1 && alike == len(column) && bytes.ContainsRune(pattern(column[0]), '9')
 	switch {
 	case isYear(cell) && len(column) > 1 && years == 0 && !hasFourDigits(column), classOf(cell).IsTemporal() && numbers == len(column) && numbers > 1:
-		return -1
+		return differs
 	case isValue(cell), slices.ContainsFunc(column, func(c text) bool { return bytes.Equal(c.bytes, cell.bytes) }):
-		return 1
+		return resembles
 	case 2*values > len(column):
-		return -1
+		return differs
 	case coded && bytes.Equal(pattern(cell), pattern(column[0])):
-		return 1
+		return resembles
 	case coded && !bytes.ContainsAny(cell.bytes, "0123456789"):
-		return -1
+		return differs
 	}
-	return 0
+	return inconclusive
 }
 
-// hasFourDigits reports whether a column has a whole number of four digits, beside which a year is no name.
+// hasFourDigits reports whether a column has a whole number of four digits. If so, a
+// year above it is probably one more value, and not the column's name.
 func hasFourDigits(column []text) bool {
 	return slices.ContainsFunc(column, func(c text) bool { return string(pattern(c)) == "9999" })
 }

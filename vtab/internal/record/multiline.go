@@ -7,13 +7,13 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/split"
 )
 
-// readAs judges a record whose first line is known, and follows its quotes
-// over later lines where the rules allow.
+// readAs parses a record whose first line is known. If a quoted field is still open
+// at the end of that line, it reads later lines too, as far as multiline allows.
 func (r *Reader) readAs(row *Row) error {
 	d, record := row.Dialect, &row.Record
 	d.Split(record, r.Data, row.Start, row.End, r.reach(row.End))
 	if record.Status != split.Open {
-		r.judge(row)
+		r.validate(row)
 		return nil
 	}
 	problem := Problem{Kind: BadQuote, cause: spanForbidden, At: split.Field{Start: record.Fault, End: record.Fault + 1}}
@@ -35,17 +35,18 @@ func (r *Reader) readAs(row *Row) error {
 			*record, *span = *span, *record
 			row.End, row.Next = d.LineEnd(r.Data, record.End)
 			row.Spans = true
-			r.judge(row)
+			r.validate(row)
 			return nil
 		}
 	}
-	row.misshapen(problem)
+	row.rejectWhole(problem)
 	return nil
 }
 
-// SpansRows reports whether a record of several lines, from start to end, is two
-// stray quotes that have met: its first line would be a whole record if its quote
-// were text, and most of its later lines are good rows by themselves.
+// SpansRows reports whether what looks like one record of several lines, from start
+// to end, is really several rows between two stray quotes: its first line would be
+// a whole record if its quote were text, and most of its later lines are good rows
+// by themselves.
 func (r *Reader) SpansRows(d *split.Dialect, start, end int) bool {
 	if r.Schema.Multiline != schema.Auto {
 		return false
@@ -78,8 +79,8 @@ func (r *Reader) isWholeWithQuoteAsText(d *split.Dialect, start, end int) bool {
 	return r.Least <= line.Count && (line.Count <= r.Most || r.overflow != Absent)
 }
 
-// countGoodLines judges each line from start to end by itself. It passes over
-// blank lines and comments.
+// countGoodLines parses each line from start to end as a record by itself. It does
+// not count blank lines and comments.
 func (r *Reader) countGoodLines(d *split.Dialect, start, end int) (lines, good int) {
 	used, arena := r.used, len(r.arena)
 	row := r.newRow(d, start, end)
@@ -87,12 +88,13 @@ func (r *Reader) countGoodLines(d *split.Dialect, start, end int) (lines, good i
 		lineEnd, next := d.LineEnd(r.Data, start)
 		if r.Skips(r.Data[start:lineEnd]) == NotSkipped {
 			lines++
-			r.judgeSpan(row, start, lineEnd)
+			r.parseRange(row, start, lineEnd)
 			if row.Good() {
 				good++
 			}
 		}
-		start, r.arena = next, r.arena[:arena]
+		start = next
+		r.arena = r.arena[:arena]
 	}
 	r.used = used
 	return lines, good

@@ -10,8 +10,8 @@ type reader struct {
 	failed bool
 }
 
-// usual reads the spellings that need no FORMAT.
-func (r *reader) usual(m *moment, p *Parser) Fault {
+// withoutFormat reads the spellings that need no FORMAT.
+func (r *reader) withoutFormat(m *moment, p *Parser) Fault {
 	fault := OK
 	if p.Class != Time {
 		if p.CompactDates && countDigits(r.text) == compactWidth {
@@ -145,7 +145,8 @@ func (r *reader) zone(m *moment) {
 		minutes = r.number(2, 2)
 	}
 	r.require(hours < 24 && minutes < 60)
-	if m.offset = hours*60 + minutes; west {
+	m.offset = hours*60 + minutes
+	if west {
 		m.offset = -m.offset
 	}
 }

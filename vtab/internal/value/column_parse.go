@@ -8,27 +8,31 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/split"
 )
 
-// ParseColumn reads the fields of c that are spelled in the plainest way, and gives
-// each the value that Parse would. It finds no faults: what it does not take it
-// puts in c.Deferred.
+// ParseColumn is the fast path of Parse. It reads the fields of c that are written
+// in the commonest ways, and gives each the value that Parse would. It reports no
+// faults: it puts every other field in c.Deferred, for the caller to give to Parse.
+// TestParseColumnAgreesWithParse compares the two.
 func (p *Parser) ParseColumn(c *Column) {
 	if p.Syntax == JSON { // its quotes must be undoubled first
 		c.Deferred = append(c.Deferred[:0], c.Refs...)
 		return
 	}
-	p.sweepChecked(c)
+	p.parseConstrained(c)
 	if len(c.Deferred) > 0 && (c.Trim || p.Unit != "") {
-		p.sweepInner(c)
+		p.parseTrimmed(c)
 	}
 	if len(c.Nulls) > 0 {
-		c.takeBackNulls()
+		c.deferNulls()
 	}
 }
 
-// sweepInner sweeps the fields of c.Deferred that have spaces or a unit around them again, without those.
-func (p *Parser) sweepInner(c *Column) {
+// parseTrimmed tries the deferred fields again, without the spaces or the unit
+// around them.
+func (p *Parser) parseTrimmed(c *Column) {
 	room := &c.inner
-	room.refs, room.separators, room.origins = room.refs[:0], room.separators[:0], room.origins[:0]
+	room.refs = room.refs[:0]
+	room.separators = room.separators[:0]
+	room.origins = room.origins[:0]
 	c.Deferred = slices.DeleteFunc(c.Deferred, func(r Ref) bool {
 		first, last := int(c.Separators[r.Separator]+1), int(c.Separators[r.Separator+1])
 		start, end := first, last
@@ -41,7 +45,8 @@ func (p *Parser) sweepInner(c *Column) {
 		if start == end || end-start == last-first || c.Data[start] == c.Quote {
 			return false
 		}
-		room.refs, room.origins = append(room.refs, Ref{uint32(len(room.separators)), r.Row}), append(room.origins, r)
+		room.refs = append(room.refs, Ref{uint32(len(room.separators)), r.Row})
+		room.origins = append(room.origins, r)
 		room.separators = append(room.separators, uint32(start-1), uint32(end))
 		return true
 	})
@@ -49,8 +54,10 @@ func (p *Parser) sweepInner(c *Column) {
 		return
 	}
 	trimmed := *c
-	trimmed.Refs, trimmed.Separators, trimmed.Deferred = room.refs, room.separators, room.left
-	p.sweepChecked(&trimmed)
+	trimmed.Refs = room.refs
+	trimmed.Separators = room.separators
+	trimmed.Deferred = room.left
+	p.parseConstrained(&trimmed)
 	room.left = trimmed.Deferred
 	for _, r := range room.left {
 		c.Deferred = append(c.Deferred, room.origins[r.Separator/2])
@@ -72,32 +79,32 @@ func (c *Column) withoutUnit(start, end int, unit string) (from, to int) {
 	return from, from + len(number)
 }
 
-func (p *Parser) sweep(c *Column) {
+func (p *Parser) parseFields(c *Column) {
 	switch {
 	case p.Class == Text:
-		p.sweepText(c)
+		p.parseTextFields(c)
 	case p.Class == Integer:
-		sweepIntegers(c, p.RejectZeros)
-		sweepLongIntegers(c)
+		parseIntegerFields(c, p.RejectZeros)
+		parseLongIntegerFields(c)
 		if p.Fractions && len(c.Deferred) > 0 {
-			p.sweepFractions(c)
+			p.parseFractionFields(c)
 		}
 	case p.Class.IsNumber():
-		p.sweepDecimals(c)
+		p.parseDecimalFields(c)
 	case p.Class == Boolean:
-		sweepBooleans(c)
+		parseBooleanFields(c)
 	case p.Format != nil && p.Format.shape != nil:
-		p.Format.shape.sweep(c)
+		p.Format.shape.parseFields(c)
 	case p.Format != nil:
 		c.Deferred = append(c.Deferred[:0], c.Refs...)
 	case p.Class == Date:
-		p.usualShape(c).sweep(c)
+		p.commonShape(c).parseFields(c)
 	default:
-		sweepClocks(c, p.Class == DateTime)
+		parseTimeFields(c, p.Class == DateTime)
 	}
 }
 
-func (p *Parser) sweepText(c *Column) {
+func (p *Parser) parseTextFields(c *Column) {
 	f, out := c.begin()
 	limit := uint(p.Size)
 	if limit == 0 {
@@ -108,10 +115,10 @@ func (p *Parser) sweepText(c *Column) {
 		length := end - start
 		switch {
 		case uint(length-1) >= limit || f.at(start) == ' ' || f.at(end-1) == ' ':
-			c.leave(r)
+			c.deferField(r)
 		case !out.wanted():
 		case int(f.at(end)) == f.quote && bytes.IndexByte(c.Data[start:end], c.Quote) >= 0:
-			c.leave(r)
+			c.deferField(r)
 		default:
 			out.put(r, cell.Text, cell.InSource(start, length))
 		}
@@ -140,14 +147,14 @@ func booleanKey(w uint64, length int) uint64 {
 
 func booleanSlot(key uint64) uint8 { return uint8(key * 0xd6e8feb86659fd93 >> 56) }
 
-func sweepBooleans(c *Column) {
+func parseBooleanFields(c *Column) {
 	f, out := c.begin()
 	for _, r := range c.Refs {
 		start, end := f.bounds(r)
 		key := booleanKey(f.word(start), end-start)
 		entry := booleans[booleanSlot(key)]
 		if uint(end-start-1) >= 5 || entry&^(1<<56) != key {
-			c.leave(r)
+			c.deferField(r)
 		} else if out.wanted() {
 			out.put(r, cell.Integer, entry>>56)
 		}

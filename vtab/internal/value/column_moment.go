@@ -79,8 +79,8 @@ var usualShapes = func() map[[2]byte]*shape {
 	return shapes
 }()
 
-// usualShape picks the shape of the column's first date of full width.
-func (p *Parser) usualShape(c *Column) *shape {
+// commonShape picks the shape of the column's first date of full width.
+func (p *Parser) commonShape(c *Column) *shape {
 	f, _ := c.begin()
 	for _, r := range c.Refs {
 		start, end := f.bounds(r)
@@ -117,13 +117,13 @@ func (f fields) isoDate(at int) uint64 {
 	return w&0xffffffff | w>>8&0xffff00000000 | f.word(at+8)<<48
 }
 
-func (s *shape) sweep(c *Column) {
+func (s *shape) parseFields(c *Column) {
 	f, out := c.begin()
 	if s.iso {
 		for _, r := range c.Refs {
 			start, end := f.bounds(r)
 			if end-start != dateWidth || !isDate(f.isoDate(start)) {
-				c.leave(r)
+				c.deferField(r)
 			} else if out.wanted() {
 				out.put(r, cell.Text, cell.InSource(start, dateWidth))
 			}
@@ -135,7 +135,7 @@ func (s *shape) sweep(c *Column) {
 		w := f.word(start+s.year)&0xffffffff | f.word(start+s.month)&0xffff<<32 | f.word(start+s.day)<<48
 		if end-start != s.width || f.word(start)&s.mask[0] != s.literals[0] ||
 			f.word(end-8)&s.mask[1] != s.literals[1] || !isDate(w) {
-			c.leave(r)
+			c.deferField(r)
 		} else if out.wanted() {
 			at := len(c.Block.Arena)
 			text := binary.LittleEndian.AppendUint64(c.Block.Arena, w&0xffffffff|w&0xffff00000000<<8|'-'<<56|'-'<<32)
@@ -165,7 +165,8 @@ type zone struct {
 // zoneOf returns the zone that the given end of a time has, if any.
 func zoneOf(tail []byte) zone {
 	r, m := reader{text: tail[max(bytes.LastIndexAny(tail, "+-Z"), 0):]}, moment{}
-	if r.zone(&m); !r.done() {
+	r.zone(&m)
+	if !r.done() {
 		return zone{}
 	}
 	var text [8]byte
@@ -178,8 +179,8 @@ func (f fields) follows(z zone, seconds, end int) bool {
 	return at >= seconds && f.word(at)&(1<<(8*z.width&63)-1) == z.text && (at == seconds || f.at(seconds) == '.' && f.areDigits(seconds+1, at))
 }
 
-// sweepClocks reads ISO times, after an ISO date if dated.
-func sweepClocks(c *Column, dated bool) {
+// parseTimeFields reads ISO times, after an ISO date if dated.
+func parseTimeFields(c *Column, dated bool) {
 	f, out := c.begin()
 	var z zone
 	for _, r := range c.Refs {
@@ -198,7 +199,7 @@ func sweepClocks(c *Column, dated bool) {
 		}
 		// An offset could carry the first or last year out of range.
 		if !ok || !isClock(f.word(clock)) || z.offset != 0 && dated && f.at(start)-'1' >= 8 {
-			c.leave(r)
+			c.deferField(r)
 			continue
 		}
 		if !out.wanted() {
@@ -221,16 +222,16 @@ func sweepClocks(c *Column, dated bool) {
 		if z.width > 0 {
 			c.Block.Arena = append(c.Block.Arena, utcSuffix...)
 		}
-		if respell(c.Block.Arena[at:], clock-start, z.offset) {
+		if normalizeTime(c.Block.Arena[at:], clock-start, z.offset) {
 			out.put(r, cell.Text, c.Block.Since(at))
 		} else {
-			c.leave(r)
+			c.deferField(r)
 		}
 	}
 }
 
-// respell puts a space before the clock in text and turns it to UTC, unless that is on another day.
-func respell(text []byte, clock, offset int) bool {
+// normalizeTime puts a space before the clock in text and turns it to UTC, unless that is on another day.
+func normalizeTime(text []byte, clock, offset int) bool {
 	if clock > 0 {
 		text[clock-1] = ' '
 	}

@@ -7,20 +7,20 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/split"
 )
 
-// Few columns have a range, a syntax or words for NULL. So the sweeps know
-// nothing of these, and a second pass takes back what they should have left.
+// Few columns have a range, a syntax or words for NULL. So the main loops ignore
+// these, and a second pass defers the fields that they should not have taken.
 
-// sweepChecked sweeps a column, and leaves the values that its type may rule out.
-func (p *Parser) sweepChecked(c *Column) {
-	p.sweep(c)
+// parseConstrained parses a column, and defers the values that its type may rule out.
+func (p *Parser) parseConstrained(c *Column) {
+	p.parseFields(c)
 	if p.Unsigned {
-		c.takeBack(func(text []byte) bool { return text[0] == '-' })
+		c.deferIf(func(text []byte) bool { return text[0] == '-' })
 	}
 	if p.Range != nil {
-		c.takeBack(p.Range.mayExclude)
+		c.deferIf(p.Range.mayExclude)
 	}
 	if p.Syntax == UUID {
-		c.takeBack(func(text []byte) bool { return !isUUID(text) })
+		c.deferIf(func(text []byte) bool { return !isUUID(text) })
 	}
 }
 
@@ -33,7 +33,7 @@ func (r *Range) mayExclude(text []byte) bool {
 	return count != len(digits.digits) || count > mostDigits || !r.holds(int64(withSign(digits.mantissa(), sign)))
 }
 
-func (c *Column) takeBackNulls() {
+func (c *Column) deferNulls() {
 	var begins [256]bool
 	begins[' '] = true
 	for _, word := range c.Nulls {
@@ -41,14 +41,14 @@ func (c *Column) takeBackNulls() {
 			begins[word[0]] = true
 		}
 	}
-	c.takeBack(func(text []byte) bool {
+	c.deferIf(func(text []byte) bool {
 		return begins[text[0]] && slices.Contains(c.Nulls, string(split.TrimSpaces(text)))
 	})
 }
 
-// takeBack puts in c.Deferred, once each and with no value, the records whose field
+// deferIf puts in c.Deferred, once each and with no value, the records whose field
 // is doubtful. That is asked of each field that is not empty, without its quotes.
-func (c *Column) takeBack(doubtful func(text []byte) bool) {
+func (c *Column) deferIf(doubtful func(text []byte) bool) {
 	left := c.Deferred
 	f, out := c.begin()
 	left = slices.DeleteFunc(left, func(r Ref) bool {

@@ -13,9 +13,9 @@ func FittingFormats(class Class, texts ...[]byte) []string {
 	if !class.IsTemporal() || len(texts) == 0 {
 		return nil
 	}
-	formats := usualDateFormats()
+	formats := commonDateFormats()
 	if class == Time {
-		formats = usualTimeFormats()
+		formats = commonTimeFormats()
 	}
 	var layouts []string
 	var arena []byte
@@ -33,7 +33,7 @@ func FittingFormats(class Class, texts ...[]byte) []string {
 	return layouts
 }
 
-var usualDateFormats = sync.OnceValue(func() []*Format {
+var commonDateFormats = sync.OnceValue(func() []*Format {
 	var dates []string
 	for _, separator := range []string{"/", "-", "."} {
 		for _, order := range []string{"%d %m %Y", "%m %d %Y", "%Y %m %d", "%d %m %y", "%m %d %y", "%y %m %d", "%d %b %y"} {
@@ -54,7 +54,7 @@ var usualDateFormats = sync.OnceValue(func() []*Format {
 	return compileFormats(DateTime, layouts)
 })
 
-var usualTimeFormats = sync.OnceValue(func() []*Format {
+var commonTimeFormats = sync.OnceValue(func() []*Format {
 	return compileFormats(Time, []string{"%H%M", "%H%M%S", "%H.%M", "%H.%M.%S", "%Hh%M", "%I %p", "%I%p"})
 })
 

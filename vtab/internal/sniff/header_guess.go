@@ -7,8 +7,9 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 )
 
-// apparentHeader finds the header by its look alone.
-func (v *view) apparentHeader() int {
+// guessHeader returns the index of the record that looks like a header, or noHeader.
+// It goes by the sample alone, and not by the names of declared columns.
+func (v *preview) guessHeader() int {
 	limit := v.headerRange()
 	if limit == 0 {
 		return noHeader
@@ -21,17 +22,17 @@ func (v *view) apparentHeader() int {
 		first++
 	}
 	if first < limit {
-		first = v.pastExportLines(first, limit)
+		first = v.skipMetadataLines(first, limit)
 		if rows := v.rowsAbove(first); rows != noHeader { // there are two tables, and the second is bad rows
 			first = rows
-		} else if odd, usual := v.contrast(first); odd > usual && !v.hasDataAbove(first) || odd+usual == 0 && v.headsText(first) {
+		} else if mismatches, matches := v.countMismatches(first); mismatches > matches && !v.hasDataAbove(first) || mismatches+matches == 0 && v.isHeaderOfText(first) {
 			return first
 		}
 	}
 	// What looked like a title may head a table whose rows are sparse or ragged.
 	for i := min(first, limit) - 1; i >= 0; i-- {
 		r := &v.records[i]
-		if odd, usual := v.contrast(i); odd > usual && r.length > 1 && v.regular(r.length) > 1 && !slices.ContainsFunc(r.cells, isValue) {
+		if mismatches, matches := v.countMismatches(i); mismatches > matches && r.length > 1 && v.countWithLength(r.length) > 1 && !slices.ContainsFunc(r.cells, isValue) {
 			return i
 		}
 	}
@@ -41,14 +42,14 @@ func (v *view) apparentHeader() int {
 	return noHeader
 }
 
-// pastExportLines looks past lines such as "Account,123" that are as long as the
+// skipMetadataLines looks past lines such as "Account,123" that are as long as the
 // table's, for a clear header after an empty line.
-func (v *view) pastExportLines(first, limit int) int {
+func (v *preview) skipMetadataLines(first, limit int) int {
 	values := false
 	for i := first + 1; i < limit; i++ {
 		values = values || slices.ContainsFunc(v.records[i-1].cells, isValue)
 		if r := &v.records[i]; r.afterGap {
-			if odd, usual := v.contrast(i); values && odd > 1 && usual == 0 && r.length == v.fields && !v.hasDataAbove(i) && v.rowsAbove(i) == noHeader {
+			if mismatches, matches := v.countMismatches(i); values && mismatches > 1 && matches == 0 && r.length == v.fields && !v.hasDataAbove(i) && v.rowsAbove(i) == noHeader {
 				return i
 			}
 			break
@@ -59,7 +60,7 @@ func (v *view) pastExportLines(first, limit int) int {
 
 // rowsAbove returns where a run of records starts, above the given one, that are
 // too much like rows to be titles; or else noHeader.
-func (v *view) rowsAbove(header int) int {
+func (v *preview) rowsAbove(header int) int {
 	run, keyed := 0, true
 	for i, r := range v.records[:header] {
 		if i == 0 || r.length != v.records[i-1].length {
@@ -70,7 +71,8 @@ func (v *view) rowsAbove(header int) int {
 			continue
 		}
 		// Pairs of a name and a value are how exports describe themselves.
-		if run, keyed = run+1, keyed && isValue(r.cells[0]); run >= 2 && keyed || run >= 4 && r.filled() > 2 {
+		run, keyed = run+1, keyed && isValue(r.cells[0])
+		if run >= 2 && keyed || run >= 4 && r.filled() > 2 {
 			return i + 1 - run
 		}
 	}
@@ -79,8 +81,9 @@ func (v *view) rowsAbove(header int) int {
 
 func isLabel(c text) bool { return bytes.HasSuffix(c.bytes, []byte(":")) }
 
-// isTitle reports whether a record cannot head the table, by its shape.
-func (v *view) isTitle(i int) bool {
+// isTitle reports whether a record has the wrong length, or too few filled cells,
+// to be the header.
+func (v *preview) isTitle(i int) bool {
 	r, below := &v.records[i], v.records[i+1:]
 	if i < v.start {
 		return true
@@ -102,25 +105,26 @@ func (v *view) isTitle(i int) bool {
 
 // hasDataAbove reports whether a record above the given one has the table's
 // length, and values where the table has them.
-func (v *view) hasDataAbove(header int) bool {
+func (v *preview) hasDataAbove(header int) bool {
 	for _, r := range v.records[:header] {
-		if odd, usual := v.contrastWith(&r, header); r.length == v.fields && usual > 0 && odd == 0 {
+		if mismatches, matches := v.countMismatchesOf(&r, header); r.length == v.fields && matches > 0 && mismatches == 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// headsText is the test for a record that looks like any row of text. What is
-// above it must be set apart or much shorter, and it may not be a row that only
-// lacks its values.
-func (v *view) headsText(header int) bool {
+// isHeaderOfText decides whether a record is the header when comparing it with the
+// columns below was inconclusive. It is not if it is empty or NULL above a typed
+// column, as a row that lacks its values would be. And any lines above it must be
+// much shorter, or set apart by an empty line.
+func (v *preview) isHeaderOfText(header int) bool {
 	r := &v.records[header]
 	for field, cell := range r.cells {
 		// The first name is blank above an index.
-		if (len(cell.bytes) == 0 && field > 0 || v.isNullWord(cell)) && likeness(text{}, v.columnBelow(header, field)) < 0 && v.Header != schema.Yes {
+		if (len(cell.bytes) == 0 && field > 0 || v.isNullWord(cell)) && compareToColumn(text{}, v.columnBelow(header, field)) == differs && v.Header != schema.Yes {
 			return false
 		}
 	}
-	return r.afterGap || !slices.ContainsFunc(v.records[:header], func(above sampled) bool { return 2*above.filled() > r.filled() })
+	return r.afterGap || !slices.ContainsFunc(v.records[:header], func(above sampledRecord) bool { return 2*above.filled() > r.filled() })
 }

@@ -14,15 +14,17 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
-// judge gives a row whose record is split its values or its problems.
-func (r *Reader) judge(row *Row) {
-	row.Problems, row.Repair = row.Problems[:0], ""
+// validate fills in the Values and Problems of a row whose record has been split
+// into fields.
+func (r *Reader) validate(row *Row) {
+	row.Problems = row.Problems[:0]
+	row.Repair = ""
 	record := &row.Record
 	if record.Status == split.Sound && record.Count > r.Most && r.overflow != Absent {
-		r.absorb(row)
+		r.absorbOverflow(row)
 	}
-	if problem := r.shape(row); problem.Kind != None {
-		row.misshapen(problem)
+	if problem := r.structuralProblem(row); problem.Kind != None {
+		row.rejectWhole(problem)
 		return
 	}
 	for column, field := range r.Source {
@@ -31,7 +33,8 @@ func (r *Reader) judge(row *Row) {
 			at = record.Fields[field]
 		}
 		v, kind, fault := r.Value(row.Dialect, column, r.Data[at.Start:at.End], &r.arena)
-		if row.Values[column] = v; kind != None {
+		row.Values[column] = v
+		if kind != None {
 			row.Problems = append(row.Problems, Problem{Kind: kind, Column: column, At: at, fault: fault})
 		}
 	}
@@ -40,12 +43,14 @@ func (r *Reader) judge(row *Row) {
 	}
 }
 
-// shape returns what is wrong with a record as a whole, if anything.
-func (r *Reader) shape(row *Row) Problem {
+// structuralProblem returns what is wrong with a record as a whole: its quotes, its
+// number of fields, or that it repeats the header. The Kind is None if nothing is.
+func (r *Reader) structuralProblem(row *Row) Problem {
 	record := &row.Record
 	least, most := r.Least, r.Most
 	if row.Dialect.Ranges != nil {
-		if least, most = r.Width, r.Width; r.Width == 0 {
+		least, most = r.Width, r.Width
+		if r.Width == 0 {
 			most = math.MaxInt
 		}
 	}
@@ -75,9 +80,10 @@ func (r *Reader) isEmpty(f split.Field) bool {
 	return len(split.TrimSpaces(r.Data[f.Start:f.End])) == 0
 }
 
-// absorb gives a record's surplus fields to the OVERFLOW column, unless some of
-// them are quoted: then its writer knew about delimiters, and meant them.
-func (r *Reader) absorb(row *Row) {
+// absorbOverflow merges a record's surplus fields into the OVERFLOW column. It does
+// nothing if one of them is quoted: a writer that quotes fields would have quoted
+// these delimiters too, had they been text.
+func (r *Reader) absorbOverflow(row *Row) {
 	record := &row.Record
 	if len(record.Fields) < record.Count {
 		row.Dialect.Split(record, r.Data, record.Fields[0].Start, record.End, split.Line(record.End))
@@ -135,9 +141,8 @@ func isAmong(text []byte, words []string) bool {
 
 var replacement = []byte(string(utf8.RuneError))
 
-// WellEncoded reports whether text came whole from the file's encoding. A
-// decoder writes U+FFFD for bytes that it cannot read, but for those of UTF-16
-// and UTF-32, which write invalid UTF-8.
+// WellEncoded reports whether text was decoded without error. The decoders of UTF-16
+// and UTF-32 mark an error with invalid UTF-8, and all others with U+FFFD.
 func (l *Layout) WellEncoded(text []byte) bool {
 	if l.Encoding != "" && !strings.HasPrefix(l.Encoding, "utf-") {
 		return !bytes.Contains(text, replacement)
@@ -145,13 +150,13 @@ func (l *Layout) WellEncoded(text []byte) bool {
 	return fastutf8.Valid(text)
 }
 
-// check applies each CHECK whose columns have no problem yet. One that stands on
-// a column makes that column NULL.
+// check evaluates each CHECK whose columns have no problem yet. If a column's own
+// CHECK fails, that column becomes NULL.
 func (r *Reader) check(row *Row) {
 	wrong := len(row.Problems)
 	for i, check := range r.Schema.Checks {
-		spoiled := slices.ContainsFunc(row.Problems[:wrong], func(p Problem) bool { return slices.Contains(r.Reads[i], p.Column) })
-		if spoiled || r.Checker.Passes(i, row.Values) {
+		hasBadInput := slices.ContainsFunc(row.Problems[:wrong], func(p Problem) bool { return slices.Contains(r.Reads[i], p.Column) })
+		if hasBadInput || r.Checker.Passes(i, row.Values) {
 			continue
 		}
 		at := split.Field{Start: row.Record.Fields[0].Start, End: row.Record.End}
@@ -169,8 +174,9 @@ func (r *Reader) check(row *Row) {
 	}
 }
 
-// IsClearlyData reports whether a row is good, and has a value that is not text. Such
-// a line is data: no title or footer would pass for one.
+// IsClearlyData reports whether a row is good and holds a number, a date or another
+// value that is not text. A title or a footer can pass for a row of text, but
+// hardly for such a row, so the line must never be skipped as one.
 func (l *Layout) IsClearlyData(row *Row) bool {
 	for i, c := range l.Schema.Columns {
 		if row.Good() && c.Class != value.Text && c.Default == nil && row.Values[i].Kind != cell.Null {
