@@ -86,6 +86,6 @@ func (w *worker) take(found place, separator uint32, next, lines int) {
 	}
 	b.places = append(b.places, found)
 	b.end = next
-	w.lines = w.lines + lines
+	w.lines += lines
 	b.Tally.RowLines += int64(lines)
 }

@@ -86,7 +86,7 @@ func (w *worker) takeOrdinary(at position) position {
 	b.places = places[:len(places)+int(n)]
 	f.refs = refs[:len(refs)+int(n)]
 	b.end = int(at.start)
-	w.lines = w.lines + int(n)
+	w.lines += int(n)
 	b.Tally.RowLines += int64(n)
 	return at
 }

@@ -220,7 +220,7 @@ func (s *Scanner) accept(b *Batch) {
 		s.chunker.fitting.Store(min(int64(b.end-b.start)*int64(s.request.maxRows(b.file.Layout))*3/(4*b.Tally.Rows)+1, int64(s.request.ChunkSize)))
 	}
 	s.Tally.Add(&b.Tally)
-	s.line = s.line + b.Tally.Lines()
+	s.line += b.Tally.Lines()
 	s.Read = b.read
 	switch {
 	case s.err != nil:
@@ -259,8 +259,8 @@ func (s *Scanner) passFooter(b *Batch) error {
 		}
 		lines := d.Lines(b.footer[at:next])
 		s.Tally.Count(lines, skip, &s.Tally.Footer)
-		s.line = s.line + int64(lines)
-		s.Tally.Tail = s.Tally.Tail + int64(lines)
+		s.line += int64(lines)
+		s.Tally.Tail += int64(lines)
 		at = next
 	}
 	return nil

@@ -152,7 +152,7 @@ func (w *worker) readPlain() {
 			}
 			b.Tally.Count(lines, row.Skip, &b.Tally.RowLines)
 			line = w.lines
-			w.lines = w.lines + lines
+			w.lines += lines
 		}
 		b.end = row.Next
 		if row.Skip == record.NotSkipped {

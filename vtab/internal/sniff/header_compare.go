@@ -48,6 +48,7 @@ func (v *preview) countMismatchesOf(r *sampledRecord, header int) (mismatches, m
 			mismatches++
 		case resembles:
 			matches++
+		case inconclusive:
 		}
 	}
 	return mismatches, matches

@@ -76,7 +76,7 @@ func (s *spool) fill(open func() (fs.File, error)) error {
 func (s *spool) grow(n int, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.size = s.size + int64(n)
+	s.size += int64(n)
 	s.err = err
 	close(s.grown)
 	s.grown = make(chan struct{})

@@ -67,9 +67,9 @@ func shapeOf(steps []step) *shape {
 	return s
 }
 
-// usualShapes holds the shapes that are read without a FORMAT, by their order
+// commonShapes holds the shapes that are read without a FORMAT, by their order
 // and separator. The year comes first in those under EitherOrder.
-var usualShapes = func() map[[2]byte]*shape {
+var commonShapes = func() map[[2]byte]*shape {
 	shapes := map[[2]byte]*shape{}
 	for _, c := range []byte("-/.") {
 		shapes[[2]byte{byte(EitherOrder), c}] = shapeOf(dateSteps('Y', 'm', 'd', c))
@@ -90,10 +90,10 @@ func (p *Parser) commonShape(c *Column) *shape {
 		if end-start != dateWidth {
 			continue
 		}
-		if s := usualShapes[[2]byte{byte(EitherOrder), c.Data[start+4]}]; s != nil {
+		if s := commonShapes[[2]byte{byte(EitherOrder), c.Data[start+4]}]; s != nil {
 			return s
 		}
-		if s := usualShapes[[2]byte{byte(p.Order), c.Data[start+2]}]; s != nil {
+		if s := commonShapes[[2]byte{byte(p.Order), c.Data[start+2]}]; s != nil {
 			return s
 		}
 	}

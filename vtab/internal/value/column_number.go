@@ -85,7 +85,7 @@ func (p *Parser) decimals() decimals {
 	}
 	if p.Size > 0 {
 		d.mostWhole = min(p.Size-p.Scale, safeDigits)
-		d.places = d.places >> max(31-p.Scale, 0)
+		d.places >>= max(31-p.Scale, 0)
 	}
 	if p.Mark == EitherMark {
 		d.places &^= 1 << 3 // it could be a group of thousands
