@@ -122,3 +122,11 @@ func TestValuesPastTheSample(t *testing.T) {
 	db := open(t, create("t", write(t, "t.csv", "n,price\n"+rows+odd+strings.Repeat(rows, 19)), "trim = yes"))
 	expect(t, db, "SELECT n, price, _error_column FROM t WHERE _line BETWEEN 20002 AND 20006", "|| 3.5|2| 100000|3| |1|n 1||price")
 }
+
+func TestOneDeclaredColumnIsNotSplitAtOrdinaryText(t *testing.T) {
+	db := open(t)
+	for _, middle := range []string{"Bob Lee", "re:Bob", "Bob#2"} {
+		exec(t, db, "DROP TABLE IF EXISTS t", create("t", write(t, "t.csv", "Ann\n"+middle+"\nCy\n"), "name TEXT"))
+		expect(t, db, "SELECT name, _error FROM t", "Ann| "+middle+"| Cy|")
+	}
+}

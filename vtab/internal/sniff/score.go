@@ -144,6 +144,10 @@ func (v *preview) agreement() float64 {
 	if err != nil {
 		return 2 * named
 	}
+	// A record of one field fits only if it lacks the delimiter, which is no reason to leave the default.
+	if layout.Most == 1 && header == noHeader && v.dialect.Delimiter != "," {
+		return 0
+	}
 	reader := v.reader(layout)
 	fitting := 0.0
 	for _, r := range v.records[header+1:] {
