@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -21,17 +23,19 @@ const (
 
 // activity is the command that is running, as other goroutines see it.
 type activity struct {
-	mu        sync.Mutex
-	running   bool
-	cancelled bool
-	bar       *progressbar.ProgressBar // nil unless it is on the screen
-	hidden    bool                     // output has begun, so the bar stays away
+	mu      sync.Mutex
+	running bool
+	ctx     context.Context // of the latest command; nil before the first
+	cancel  context.CancelFunc
+	bar     *progressbar.ProgressBar // nil unless it is on the screen
+	hidden  bool                     // output has begun, so the bar stays away
 }
 
 // busy runs a command that Ctrl-C can cancel, with a progress bar if it is slow.
 func (s *Shell) busy(command func() error) error {
 	a := &s.activity
-	a.locked(func() { a.running, a.cancelled, a.hidden = true, false, false })
+	ctx, cancel := context.WithCancel(context.Background())
+	a.locked(func() { a.running, a.hidden, a.ctx, a.cancel = true, false, ctx, cancel })
 	defer a.locked(func() { a.running = false })
 	if s.stderr.terminal {
 		done := make(chan struct{})
@@ -44,6 +48,9 @@ func (s *Shell) busy(command func() error) error {
 		}()
 	}
 	err := command()
+	if errors.Is(err, context.Canceled) {
+		return session.ErrInterrupted
+	}
 	if err == nil && !s.interactive {
 		return a.check() // the signal came too late for this command, but must stop the next
 	}
@@ -56,11 +63,21 @@ func (a *activity) locked(do func()) {
 	do()
 }
 
+// context returns the context of the running command, which Ctrl-C cancels.
+func (a *activity) context() context.Context {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.ctx
+}
+
+// cancelled reports whether Ctrl-C was pressed since the command began. The caller holds mu.
+func (a *activity) cancelled() bool { return a.ctx != nil && a.ctx.Err() != nil }
+
 // check fails if the command was cancelled. SQLite forgets an interrupt that
 // comes between two statements.
 func (a *activity) check() (err error) {
 	a.locked(func() {
-		if a.cancelled {
+		if a.cancelled() {
 			err = session.ErrInterrupted
 		}
 	})
@@ -77,10 +94,12 @@ func (s *Shell) trapSignals() (stop func()) {
 		for received := range signals {
 			a := &s.activity
 			a.locked(func() {
-				if s.interactive && received != os.Interrupt || !s.interactive && (!a.running || a.cancelled) {
+				if s.interactive && received != os.Interrupt || !s.interactive && (!a.running || a.cancelled()) {
 					os.Exit(1)
 				}
-				a.cancelled = true
+				if a.cancel != nil {
+					a.cancel()
+				}
 				s.session.Interrupt()
 			})
 		}
@@ -128,7 +147,8 @@ func describeProgress(p session.Progress, elapsed time.Duration) string {
 
 func (a *activity) hideProgress() {
 	a.locked(func() {
-		if a.hidden = true; a.bar != nil {
+		a.hidden = true
+		if a.bar != nil {
 			_ = a.bar.Clear()
 			a.bar = nil
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/reeflective/readline"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
+	"github.com/flatsift/flatsift/shell/internal/report"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -30,25 +31,23 @@ func (s *Shell) completions(text string) (typed string, words []string) {
 	if isDotCommand(text) {
 		return s.dotCompletions(text)
 	}
-	if spans := token.FindAllStringIndex(text, -1); len(spans) > 0 && spans[len(spans)-1][1] == len(text) {
-		typed = text[spans[len(spans)-1][0]:]
-	}
+	typed = lastWord(text)
 	if path, quoted := strings.CutPrefix(typed, "'"); quoted {
 		return path, paths(path)
 	}
-	spell := plainName
+	quote := report.PlainName
 	if strings.HasPrefix(typed, `"`) {
-		spell = session.Name
+		quote = session.Name
 	}
 	tables, _ := s.tableNames("%") // completion does without what it cannot read
 	words = session.HiddenColumns()
 	for _, table := range tables {
 		columns, _ := s.strings("SELECT name FROM pragma_table_info(?)", session.String(table))
 		for _, name := range append(columns, table) {
-			words = append(words, spell(name))
+			words = append(words, quote(name))
 		}
 	}
-	for keyword := range keywords() {
+	for _, keyword := range session.Keywords() {
 		if strings.ContainsFunc(typed, unicode.IsLower) {
 			keyword = strings.ToLower(keyword)
 		}

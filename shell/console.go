@@ -3,9 +3,7 @@ package shell
 import (
 	"fmt"
 	"os"
-	"strings"
 
-	"github.com/mattn/go-runewidth"
 	"golang.org/x/term"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
@@ -49,36 +47,16 @@ func (c *console) width() int {
 // that it could not.
 func (c *console) say(style render.Style, message string) {
 	visible := string(render.AppendVisible(nil, []byte(message), "\n"))
-	_, _ = fmt.Fprintln(c, style.Paint(c.color && style != "", wrap(visible, c.width(), "")))
-}
-
-// wrap breaks lines that are longer than width at spaces, unless width is 0, and
-// indents what it moves down.
-func wrap(text string, width int, indent string) string {
-	var b strings.Builder
-	for line := range strings.Lines(text) {
-		column := 0
-		for word := range strings.SplitAfterSeq(line, " ") {
-			size := runewidth.StringWidth(strings.TrimSpace(word))
-			if width > 0 && column > len(indent) && column+size > width {
-				kept := strings.TrimSuffix(b.String(), " ")
-				b.Reset()
-				b.WriteString(kept + "\n" + indent)
-				column = len(indent)
-			}
-			b.WriteString(word)
-			column += runewidth.StringWidth(word)
-		}
-	}
-	return b.String()
+	_, _ = fmt.Fprintln(c, style.Paint(c.color && style != "", render.Wrap(visible, c.width(), "")))
 }
 
 func (c *console) complain(err error) { c.say(render.Red, "flatsift: "+err.Error()) }
 
-// guarded keeps the formats that do not escape their text from driving a terminal.
-type guarded struct{ *console }
+// escapingWriter escapes control characters. It keeps the formats that do not escape
+// their text from driving a terminal.
+type escapingWriter struct{ *console }
 
-func (g guarded) Write(p []byte) (int, error) {
-	_, err := g.console.Write(render.AppendVisible(nil, p, "\n\t"))
+func (w escapingWriter) Write(p []byte) (int, error) {
+	_, err := w.console.Write(render.AppendVisible(nil, p, "\n\t"))
 	return len(p), err
 }

@@ -6,12 +6,12 @@ import (
 	"io"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
+	"github.com/flatsift/flatsift/vtab/check"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -37,21 +37,13 @@ func dotCommands() []dotCommand {
 		{".tables", "[PATTERN]", "list the tables and views", 0, 1, (*Shell).dotTables},
 		{".schema", "[PATTERN]", "print their definitions", 0, 1, (*Shell).dotSchema},
 		{".mode", "[FORMAT]", strings.Join(render.Formats, " "), 0, 1, (*Shell).dotMode},
-		{".headers", "on|off", "show or leave out the names of columns", 1, 1, func(s *Shell, a []string) error {
-			on, err := onOff(a[0])
-			s.render.NoHeader = !on && err == nil
-			return err
-		}},
-		{".nullvalue", "TEXT", "show NULL as this", 1, 1, func(s *Shell, a []string) error { s.render.Null = &a[0]; return nil }},
+		{".headers", "on|off", "show or leave out the names of columns", 1, 1, (*Shell).dotHeaders},
+		{".nullvalue", "TEXT", "show NULL as this", 1, 1, (*Shell).dotNullValue},
 		{".maxrows", "N", "rows of a table to show on a terminal; 0 for all", 1, 1, (*Shell).dotMaxRows},
-		{".output", "[FILE]", "send results to a file, or back to the screen", 0, 1, func(s *Shell, a []string) error { return s.redirect(&s.output, a) }},
-		{".once", "FILE", "send the next result to a file", 1, 1, func(s *Shell, a []string) error {
-			s.once.discard()
-			s.once = nil
-			return s.redirect(&s.once, a)
-		}},
+		{".output", "[FILE]", "send results to a file, or back to the screen", 0, 1, (*Shell).dotOutput},
+		{".once", "FILE", "send the next result to a file", 1, 1, (*Shell).dotOnce},
 		{".read", "FILE", "run a script", 1, 1, func(s *Shell, a []string) error { return s.ExecuteFile(a[0]) }},
-		{".timer", "on|off", "show how long each statement takes", 1, 1, func(s *Shell, a []string) (err error) { s.timer, err = onOff(a[0]); return err }},
+		{".timer", "on|off", "show how long each statement takes", 1, 1, (*Shell).dotTimer},
 		{".help", "", "show this list", 0, 1, (*Shell).dotHelp},
 		{".quit", "", "leave; so does Ctrl-D", 0, 0, quit},
 		{".exit", "", "leave", 0, 0, quit},
@@ -69,7 +61,8 @@ func (s *Shell) dot(line string) error {
 		return fmt.Errorf("unknown command %s; .help lists them", words[0])
 	}
 	c, arguments := matches[0], words[1:]
-	if err = errUsage; len(arguments) >= c.least && (c.most < 0 || len(arguments) <= c.most) {
+	err = errUsage
+	if len(arguments) >= c.least && (c.most < 0 || len(arguments) <= c.most) {
 		err = c.run(s, arguments)
 	}
 	switch {
@@ -96,19 +89,11 @@ func splitWords(line string) ([]string, error) {
 		}
 		words[i] = inQuotes.ReplaceAllString(w, "$1$2")
 	}
-	// A semicolon at the end is a habit from SQL, unless it is a flag's value.
+	// A semicolon at the end is dropped, since SQL has one, unless it is a flag's value.
 	if last := len(words) - 1; strings.HasSuffix(line, ";") && words[last] != ";" && !strings.HasSuffix(words[last], "=;") {
 		words[last] = strings.TrimSuffix(words[last], ";")
 	}
 	return words, nil
-}
-
-func onOff(word string) (bool, error) {
-	i := slices.Index([]string{"on", "off", "yes", "no", "1", "0"}, strings.ToLower(word))
-	if i < 0 {
-		return false, errUsage
-	}
-	return i%2 == 0, nil
 }
 
 // parseFlags reads the table's flags, and those that define adds.
@@ -116,7 +101,8 @@ func (s *Shell) parseFlags(arguments []string, define func(*pflag.FlagSet)) (res
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	var table TableFlags
-	if table.Define(flags); define != nil {
+	table.Define(flags)
+	if define != nil {
 		define(flags)
 	}
 	if err := flags.Parse(arguments); errors.Is(err, pflag.ErrHelp) {
@@ -144,14 +130,16 @@ func (s *Shell) dotAdd(arguments []string) error {
 
 func (s *Shell) dotErrors(arguments []string) error {
 	table := arguments[0]
-	about, err := s.session.Describe(table)
-	if err != nil {
+	if _, err := s.session.Describe(table); err != nil {
 		if added, err := s.addNamedFile(session.Name(table), err); !added {
 			return err
 		}
-		return s.dotErrors(arguments)
 	}
-	return s.report(table, about)
+	result, err := check.Table(s.activity.context(), s.session, table)
+	if err != nil {
+		return err
+	}
+	return s.printCheck(result)
 }
 
 func (s *Shell) dotSniff(arguments []string) error {
@@ -204,39 +192,6 @@ func (s *Shell) dotSchema(arguments []string) error {
 		return err
 	}
 	return s.print(text.String())
-}
-
-func (s *Shell) dotMode(arguments []string) (err error) {
-	if len(arguments) == 0 {
-		_, options := s.results()
-		return s.print(string(options.Format) + "\n")
-	}
-	format, err := render.ParseFormat(arguments[0])
-	if err == nil {
-		s.render.Format = format
-	}
-	return err
-}
-
-func (s *Shell) dotMaxRows(arguments []string) error {
-	n, err := strconv.Atoi(arguments[0])
-	if err != nil {
-		return errUsage
-	}
-	s.render.MaxRows = max(n, 0)
-	return nil
-}
-
-// redirect finishes the file in a slot, and starts the one that is named, if any.
-func (s *Shell) redirect(slot **outputFile, arguments []string) error {
-	if err := s.finishOutput(slot); err != nil || len(arguments) == 0 || arguments[0] == "stdout" {
-		return err
-	}
-	file, err := s.createOutput(arguments[0])
-	if err == nil {
-		*slot = file
-	}
-	return err
 }
 
 func (s *Shell) dotHelp([]string) error {

@@ -16,12 +16,13 @@ import (
 	"golang.org/x/term"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
+	"github.com/flatsift/flatsift/shell/internal/report"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
-// Converse takes statements from a person at a terminal, or else from standard
+// Interact takes statements from a person at a terminal, or else from standard
 // input as a script.
-func (s *Shell) Converse() error {
+func (s *Shell) Interact() error {
 	if !isTerminal(os.Stdin) || !s.stdout.terminal {
 		return s.ExecuteFile("-")
 	}
@@ -63,7 +64,8 @@ func (s *Shell) newEditor() *readline.Shell {
 	editor.PasteTransformer = func(text string) string {
 		return string(render.AppendVisible(nil, []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)), "\n\t"))
 	}
-	if editor.Completer = s.complete; s.stdout.color {
+	editor.Completer = s.complete
+	if s.stdout.color {
 		editor.SyntaxHighlighter = highlight
 	}
 	if history, err := openHistory(); err == nil {
@@ -132,7 +134,7 @@ func (s *Shell) greet() {
 		s.stderr.say("", "Try:\n  SELECT * FROM 'file.csv' LIMIT 10;\n  .add file.csv")
 		return
 	}
-	s.stderr.say("", "Try:\n  "+render.Visible("SELECT * FROM "+plainName(last)+" LIMIT 10;")+"\n  "+render.Visible(badRowsQuery(last)))
+	s.stderr.say("", "Try:\n  "+render.Visible("SELECT * FROM "+report.PlainName(last)+" LIMIT 10;")+"\n  "+render.Visible(badRowsQuery(last)))
 }
 
 // introduce shows a table's columns and what was detected, if it is a flatfile table.
@@ -142,10 +144,10 @@ func (s *Shell) introduce(table string) bool {
 	if err != nil {
 		return false
 	}
-	s.stderr.say(render.Bold, fmt.Sprintf("%s (%s): %s", render.Visible(plainName(table)), filesLabel(about.Files), habits(about)))
+	s.stderr.say(render.Bold, fmt.Sprintf("%s (%s): %s", render.Visible(report.PlainName(table)), report.Files(about.Files), report.Dialect(about.Detected, about.Header != nil, about.HeaderLine)))
 	line := " "
 	for i, c := range about.Columns[:min(len(about.Columns), mostShown+1)] {
-		entry := " " + render.Visible(plainName(c.Name)) + " " + c.Type + ","
+		entry := " " + render.Visible(report.PlainName(c.Name)) + " " + c.Type + ","
 		if i == mostShown {
 			entry = " and " + render.Count(len(about.Columns)-mostShown, "more column")
 		}

@@ -27,7 +27,7 @@ func (s *Shell) results() (io.Writer, render.Options) {
 	}
 	options.Format = cmp.Or(options.Format, render.Table)
 	if options.Format != render.Table {
-		return guarded{s.stdout}, options
+		return escapingWriter{s.stdout}, options
 	}
 	options.Width, options.Color = s.stdout.width(), s.stdout.color
 	return s.stdout, options

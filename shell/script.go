@@ -8,8 +8,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/mattn/go-runewidth"
-
 	"github.com/flatsift/flatsift/shell/internal/render"
 	"github.com/flatsift/flatsift/vtab/session"
 )
@@ -46,7 +44,8 @@ type origin struct {
 	line     int
 }
 
-func (o origin) blame(err error) error {
+// locate puts the name and the line of the script before an error.
+func (o origin) locate(err error) error {
 	switch {
 	case err == nil || errors.Is(err, errQuit) || !o.numbered:
 		return err
@@ -56,34 +55,44 @@ func (o origin) blame(err error) error {
 	return fmt.Errorf("%s: line %d: %w", o.name, o.line, err)
 }
 
+// script runs each dot command and statement as soon as its last line is read.
 func (s *Shell) script(at origin, from io.Reader) error {
 	lines := bufio.NewReader(from)
-	var pending strings.Builder
-	for number := 1; ; number++ {
+	var pending strings.Builder // SQL that has not run yet
+	for number, ended := 1, false; !ended; number++ {
 		line, err := lines.ReadString('\n')
-		ended := errors.Is(err, io.EOF)
+		ended = errors.Is(err, io.EOF)
 		if err != nil && !ended {
 			return err
 		}
-		err = nil
 		if number == 1 {
 			line = strings.TrimPrefix(line, "\ufeff")
 		}
 		if pending.Len() == 0 {
 			at.line = number
 		}
-		if isDotCommand(line) && leadingBlank(pending.String()) == pending.Len() && s.session.Complete(";"+pending.String()) {
+		if isDotCommand(line) && s.betweenStatements(pending.String()) {
 			at.line = number
 			pending.Reset()
-			err = at.blame(s.command(func() error { return s.dot(strings.TrimSpace(line)) }))
-		} else if pending.WriteString(line); ended || strings.Contains(line, ";") && s.session.Complete(pending.String()) {
-			err = s.statements(at, pending.String())
+			if err := s.command(func() error { return s.dot(strings.TrimSpace(line)) }); err != nil {
+				return at.locate(err)
+			}
+			continue
+		}
+		pending.WriteString(line)
+		if ended || strings.Contains(line, ";") && s.session.Complete(pending.String()) {
+			if err := s.statements(at, pending.String()); err != nil {
+				return err
+			}
 			pending.Reset()
 		}
-		if err != nil || ended {
-			return err
-		}
 	}
+	return nil
+}
+
+// betweenStatements reports whether sql holds no statement, and no comment that is still open.
+func (s *Shell) betweenStatements(sql string) bool {
+	return leadingBlank(sql) == len(sql) && s.session.Complete(";"+sql)
 }
 
 func isDotCommand(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), ".") }
@@ -93,7 +102,8 @@ func (s *Shell) statements(at origin, sql string) error {
 	for start := 0; ; {
 		skipped := leadingBlank(sql[start:])
 		at.line += strings.Count(sql[start:start+skipped], "\n")
-		if start += skipped; start == len(sql) {
+		start += skipped
+		if start == len(sql) {
 			return nil
 		}
 		length := 0
@@ -106,7 +116,7 @@ func (s *Shell) statements(at origin, sql string) error {
 			err = fmt.Errorf("%w\n%s", err, pointAt(sql, start+failure.Offset))
 		}
 		if err != nil {
-			return at.blame(err)
+			return at.locate(err)
 		}
 		at.line += strings.Count(sql[start:start+length], "\n")
 		start += length
@@ -117,20 +127,6 @@ func (s *Shell) statements(at origin, sql string) error {
 func pointAt(sql string, offset int) string {
 	line, _, _ := strings.Cut(sql[strings.LastIndexByte(sql[:offset], '\n')+1:], "\n")
 	offset -= strings.LastIndexByte(sql[:offset], '\n') + 1
-	text, mark := excerpt(strings.TrimSuffix(line, "\r"), offset, offset, 76)
+	text, mark := render.Excerpt(strings.TrimSuffix(line, "\r"), offset, offset, 76)
 	return "  " + text + "\n  " + mark
-}
-
-// excerpt returns as much of a line as fits a width, and marks to put under the
-// bytes from start to end.
-func excerpt(line string, start, end, width int) (text, marks string) {
-	start, end = min(start, len(line)), min(end, len(line))
-	far := 4 * width // bytes that cannot all be shown
-	before := render.Visible(line[max(start-far, 0):start])
-	fault, rest := render.Visible(line[start:min(end, start+far)]), render.Visible(line[start:min(len(line), start+far)])
-	if room := max(width/2, width-runewidth.StringWidth(rest)-1); runewidth.StringWidth(before) > room {
-		before = runewidth.TruncateLeft(before, runewidth.StringWidth(before)-room+1, "…")
-	}
-	indent := runewidth.StringWidth(before)
-	return runewidth.Truncate(before+rest, width, "…"), strings.Repeat(" ", indent) + strings.Repeat("^", max(min(runewidth.StringWidth(fault), width-indent), 1))
 }

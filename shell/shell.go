@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strings"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
 	"github.com/flatsift/flatsift/vtab/session"
@@ -57,24 +56,29 @@ func Run(c Config, use func(*Shell) error) (err error) {
 	s := &Shell{database: c.Database, noted: map[string]bool{}, render: render.Options{NoHeader: c.NoHeader, MaxRows: defaultMaxRows}}
 	s.stdout, s.stderr = newConsole(os.Stdout, &s.activity), newConsole(os.Stderr, &s.activity)
 	if c.Format != "" {
-		if s.render.Format, err = render.ParseFormat(c.Format); err != nil {
+		s.render.Format, err = render.ParseFormat(c.Format)
+		if err != nil {
 			return err
 		}
 	}
-	if s.defaults, err = s.definitionOf(&c.Table); err != nil {
+	s.defaults, err = s.definitionOf(&c.Table)
+	if err != nil {
 		return err
 	}
 	if err := s.open(); err != nil {
 		return err
 	}
 	defer func() { s.close(err) }()
-	defer s.trapSignals()()
+	stopTrapping := s.trapSignals()
+	defer stopTrapping()
 	if c.Output != "" {
-		if s.output, err = s.createOutput(c.Output); err != nil {
+		s.output, err = s.createOutput(c.Output)
+		if err != nil {
 			return err
 		}
 	}
-	if err = use(s); errors.Is(err, errQuit) {
+	err = use(s)
+	if errors.Is(err, errQuit) {
 		err = nil
 	}
 	if err == nil || errors.Is(err, ErrBadRows) {
@@ -91,10 +95,11 @@ func (s *Shell) open() (err error) {
 			return fmt.Errorf("%s: %w", s.database, err)
 		}
 	}
-	if s.session, err = session.Open(cmp.Or(s.database, ":memory:"), os.Stdin); err != nil {
+	s.session, err = session.Open(cmp.Or(s.database, ":memory:"), os.Stdin)
+	if err != nil {
 		return fmt.Errorf("%s: %w", s.database, err)
 	}
-	// The second statement finds a file that is no database now, while it can be named.
+	// Reading schema_version fails if the file is not a database. Here the error can still name the file.
 	if err := cmp.Or(s.session.Exec("PRAGMA busy_timeout = 3000"), s.session.Exec("PRAGMA schema_version")); err != nil {
 		s.session.Close()
 		return fmt.Errorf("%s: %w", s.database, err)
@@ -116,11 +121,3 @@ func (s *Shell) close(failure error) {
 
 // Complain writes an error to standard error.
 func Complain(err error) { newConsole(os.Stderr, &activity{}).complain(err) }
-
-// plainName returns a name as a person would write it in SQL.
-func plainName(name string) string {
-	if identifier.MatchString(name) && !keywords()[strings.ToUpper(name)] {
-		return name
-	}
-	return session.Name(name)
-}

@@ -40,7 +40,8 @@ func (s *Shell) statement(sql string) (length int, err error) {
 	}
 	err = s.show(statement)
 	statement.Close()
-	if reads := s.session.TakeReads(); err == nil {
+	reads := s.session.TakeReads()
+	if err == nil {
 		s.notice(reads)
 	}
 	if s.timer {
@@ -64,7 +65,8 @@ func (s *Shell) show(statement *session.Stmt) error {
 	}
 	to, options := s.results()
 	w := render.NewWriter(to, columns, options)
-	if err = cmp.Or(err, w.Write(first)); more && err == nil {
+	err = cmp.Or(err, w.Write(first))
+	if more && err == nil {
 		err = stream(statement, w, cellsPerBlock/len(columns))
 	}
 	if err == nil {
@@ -76,6 +78,8 @@ func (s *Shell) show(statement *session.Stmt) error {
 	return err
 }
 
+// stream writes the rest of a result. Blocks of rows go round between this
+// goroutine, which fills them, and one that writes them.
 func stream(statement *session.Stmt, w *render.Writer, rows int) (err error) {
 	const blocks = 4
 	free, full, written := make(chan *session.Block, blocks), make(chan *session.Block, blocks), make(chan error, 1)
@@ -86,7 +90,8 @@ func stream(statement *session.Stmt, w *render.Writer, rows int) (err error) {
 		defer close(free)
 		var err error
 		for b := range full {
-			if err = w.Write(b); err != nil {
+			err = w.Write(b)
+			if err != nil {
 				break
 			}
 			free <- b
@@ -96,7 +101,8 @@ func stream(statement *session.Stmt, w *render.Writer, rows int) (err error) {
 	for b := range free {
 		var more bool
 		more, err = statement.Fill(b, rows)
-		if full <- b; !more {
+		full <- b
+		if !more {
 			break
 		}
 	}

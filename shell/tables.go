@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
+	"github.com/flatsift/flatsift/shell/internal/report"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -71,7 +72,7 @@ func (s *Shell) add(arguments []string, d session.Definition) (tables []string, 
 		if files[key] == nil {
 			tables = append(tables, a.table)
 		} else if !a.named {
-			return nil, fmt.Errorf("%s and %s would both be the table %s; name them, as in NAME=FILE", files[key][0], a.file, plainName(a.table))
+			return nil, fmt.Errorf("%s and %s would both be the table %s; name them, as in NAME=FILE", files[key][0], a.file, report.PlainName(a.table))
 		}
 		files[key] = append(files[key], a.file)
 	}
@@ -153,7 +154,7 @@ func (s *Shell) notice(reads []session.Read) {
 }
 
 func badRowsQuery(table string) string {
-	return "SELECT _line, _error, _raw FROM " + plainName(table) + " WHERE _error IS NOT NULL;"
+	return "SELECT _line, _error, _raw FROM " + report.PlainName(table) + " WHERE _error IS NOT NULL;"
 }
 
 // showNotes shows each of a table's notes once in a session.

@@ -20,7 +20,7 @@ type shape struct {
 	name     string
 	columns  []column
 	newline  string
-	rowShare int // it gets this share of the rows, to be of a like size
+	rowShare int // the number of rows is divided by this, so that all files are about as large
 }
 
 var (
@@ -130,11 +130,11 @@ func (s shape) generate(path string, rows int, badPercent float64) error {
 	return file.Close()
 }
 
-// list joins something said of each column.
-func (s shape) list(separator string, say func(column) string) string {
+// list joins one text for each column.
+func (s shape) list(separator string, describe func(column) string) string {
 	parts := make([]string, len(s.columns))
 	for i, c := range s.columns {
-		parts[i] = say(c)
+		parts[i] = describe(c)
 	}
 	return strings.Join(parts, separator)
 }

@@ -44,7 +44,8 @@ func main() {
 
 func (b *bench) run() (err error) {
 	if b.folder == "" {
-		if b.folder, err = os.MkdirTemp("", "flatbench"); err != nil {
+		b.folder, err = os.MkdirTemp("", "flatbench")
+		if err != nil {
 			return err
 		}
 		defer func() { err = cmp.Or(err, os.RemoveAll(b.folder)) }()

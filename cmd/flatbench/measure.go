@@ -50,9 +50,7 @@ func (j job) measure(runs int) (ours, peer result, err error) {
 			if err == nil && c.answer != nil {
 				r.output, err = c.answer()
 			}
-			if removal := os.Remove(j.scratch); j.scratch != "" && !errors.Is(removal, fs.ErrNotExist) {
-				err = cmp.Or(err, removal)
-			}
+			err = cmp.Or(err, j.removeScratch())
 			if err != nil {
 				return ours, peer, err
 			}
@@ -67,6 +65,17 @@ func (j job) measure(runs int) (ours, peer result, err error) {
 	return ours, peer, err
 }
 
+func (j job) removeScratch() error {
+	if j.scratch == "" {
+		return nil
+	}
+	if err := os.Remove(j.scratch); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// summary returns the run of median time, with the greatest memory of any.
 func summary(results []result) result {
 	slices.SortFunc(results, func(a, b result) int { return cmp.Compare(a.elapsed, b.elapsed) })
 	median := results[len(results)/2]

@@ -24,9 +24,9 @@ type command struct {
 	general, table *pflag.FlagSet
 }
 
-// habits holds flags of sqlite3's that pflag would read as short ones, such as
+// sqliteFlags holds flags of sqlite3's that pflag would read as short ones, such as
 // -csv as -c sv, and what to write in their place.
-var habits = map[string]string{
+var sqliteFlags = map[string]string{
 	"-csv": "--format csv", "-json": "--format json", "-line": "--format line", "-markdown": "--format markdown",
 	"-table": "--format table", "-box": "--format table", "-column": "--format table", "-tabs": "--format tsv", "-list": "--format raw",
 	"-noheader": "--no-output-header", "-header": "--header", "-cmd": "-c", "-init": "-f", "-separator": "--delimiter",
@@ -39,7 +39,7 @@ func parse(arguments []string) (*command, error) {
 		c.verb, arguments = arguments[0], arguments[1:]
 	}
 	for _, argument := range arguments {
-		if instead, habit := habits[argument]; habit {
+		if instead, found := sqliteFlags[argument]; found {
 			return nil, fmt.Errorf("unknown flag %s; did you mean %s?", argument, instead)
 		}
 	}
@@ -92,7 +92,8 @@ func (c *command) define() {
 
 func (c *command) validate(hasInput bool) error {
 	formats := shell.Formats()
-	if c.Format = strings.ToLower(c.Format); c.verb != "" {
+	c.Format = strings.ToLower(c.Format)
+	if c.verb != "" {
 		formats = []string{"text", "json", "jsonl"}
 	}
 	switch {
@@ -122,11 +123,15 @@ func (c *command) run(s *shell.Shell) error {
 		return s.Sniff(c.files)
 	}
 	if len(c.steps) == 0 {
-		c.steps = append(c.steps, (*shell.Shell).Converse)
+		c.steps = append(c.steps, (*shell.Shell).Interact)
 	}
-	err := s.Add(c.files)
-	for i := 0; i < len(c.steps) && err == nil; i++ {
-		err = c.steps[i](s)
+	if err := s.Add(c.files); err != nil {
+		return err
 	}
-	return err
+	for _, step := range c.steps {
+		if err := step(s); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -32,7 +32,7 @@ func newDelimited(columns []string, o Options) *delimited {
 	for _, c := range []byte{d.separator, '"', '\r', '\n'} {
 		d.special[c] = 1
 	}
-	// In a single column nothing else would show which one is the delimiter.
+	// A file of one column has no delimiter, so a reader would guess one from any value that holds one unquoted.
 	for i := 0; len(columns) == 1 && i < len(delimiters); i++ {
 		d.special[delimiters[i]] = 1
 	}
@@ -41,7 +41,7 @@ func newDelimited(columns []string, o Options) *delimited {
 
 func (d *delimited) begin(out []byte) []byte {
 	for _, name := range d.header {
-		if d.separator == '\t' && strings.ContainsAny(name, delimiters) { // a name must not suggest another one
+		if d.separator == '\t' && strings.ContainsAny(name, delimiters) { // a reader might take it for the delimiter
 			out = appendQuoted(out, []byte(name))
 		} else {
 			out = d.appendField(out, []byte(name))

@@ -25,7 +25,12 @@ func newObjects(columns []string, array bool) *objects {
 			name = fmt.Sprint(column, "_", n)
 		}
 		taken[name] = true
-		o.keys = append(o.keys, append(session.AppendJSON([]byte{"{,"[min(i, 1)]}, []byte(name)), ':'))
+		key := []byte{','}
+		if i == 0 {
+			key[0] = '{'
+		}
+		key = session.AppendJSON(key, []byte(name))
+		o.keys = append(o.keys, append(key, ':'))
 	}
 	return o
 }
@@ -39,7 +44,8 @@ func (o *objects) begin(out []byte) []byte {
 
 func (o *objects) rows(out []byte, b *session.Block) []byte {
 	for _, row := range b.Rows {
-		if o.count++; o.array && o.count > 1 {
+		o.count++
+		if o.array && o.count > 1 {
 			out = append(out, ",\n"...)
 		}
 		for i, key := range o.keys {
@@ -55,7 +61,8 @@ func (o *objects) rows(out []byte, b *session.Block) []byte {
 				out = appendNumber(out, v)
 			}
 		}
-		if out = append(out, '}'); !o.array {
+		out = append(out, '}')
+		if !o.array {
 			out = append(out, '\n')
 		}
 	}

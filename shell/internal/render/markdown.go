@@ -55,6 +55,11 @@ func (m *markdown) appendCell(out []byte, v session.Value) []byte {
 	return append(out, ' ')
 }
 
+// inWord reports whether text has an ASCII letter or digit at i.
 func inWord(text []byte, i int) bool {
-	return i >= 0 && i < len(text) && (text[i]-'0' < 10 || text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z')
+	if i < 0 || i >= len(text) {
+		return false
+	}
+	c := text[i]
+	return '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
 }

@@ -93,7 +93,8 @@ func (w *Writer) Write(b *session.Block) error { return w.send(w.encoder.rows(w.
 func (w *Writer) Close() error { return w.send(w.encoder.end(w.buffer)) }
 
 func (w *Writer) send(out []byte) (err error) {
-	if w.buffer = out[:0]; len(out) > 0 {
+	w.buffer = out[:0]
+	if len(out) > 0 {
 		_, err = w.to.Write(out)
 	}
 	return err

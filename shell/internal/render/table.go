@@ -54,7 +54,8 @@ func (t *table) fill(c *tableCell, v session.Value) {
 		v.Bits = min(v.Bits, uint64(4*utf8.UTFMax*t.Width))
 	}
 	*c = tableCell{text: appendShown(c.text[:0], v, t.null("NULL")), number: v.IsNumber()}
-	if c.width = len(c.text); slices.ContainsFunc(c.text, func(b byte) bool { return b >= utf8.RuneSelf }) {
+	c.width = len(c.text)
+	if slices.ContainsFunc(c.text, func(b byte) bool { return b >= utf8.RuneSelf }) {
 		c.width = runewidth.StringWidth(string(c.text))
 	}
 	if v.Kind == session.Null {
@@ -66,7 +67,8 @@ func (t *table) begin(out []byte) []byte { return out }
 
 func (t *table) rows(out []byte, b *session.Block) []byte {
 	for _, row := range b.Rows {
-		if t.count++; t.elides() && t.count > int64(t.MaxRows) {
+		t.count++
+		if t.elides() && t.count > int64(t.MaxRows) {
 			continue
 		}
 		for i := range t.line {
@@ -118,7 +120,7 @@ func (t *table) appendHeld(out []byte) []byte {
 	for _, line := range lines {
 		for i, c := range line {
 			t.widths[i], least[i] = max(t.widths[i], c.width), max(least[i], min(c.width, narrowest))
-			if c.number { // a number that is cut is another number
+			if c.number { // a number is never cut, since it would read as another
 				least[i] = max(least[i], c.width)
 			}
 			if t.Width == 0 {
@@ -131,7 +133,8 @@ func (t *table) appendHeld(out []byte) []byte {
 	}
 	out = t.appendRule(out, "┌", "┬", "┐")
 	for i, line := range lines {
-		if out = t.appendLine(out, line); i == 0 && !t.NoHeader && len(lines) > 1 {
+		out = t.appendLine(out, line)
+		if i == 0 && !t.NoHeader && len(lines) > 1 {
 			out = t.appendRule(out, "├", "┼", "┤")
 		}
 	}
@@ -189,7 +192,10 @@ func (t *table) appendLine(out []byte, line []tableCell) []byte {
 		if c.number {
 			before, after = after, before
 		}
-		out = appendSpaces(append(appendSpaces(append(out, bar...), before), c.text...), after)
+		out = append(out, bar...)
+		out = appendSpaces(out, before)
+		out = append(out, c.text...)
+		out = appendSpaces(out, after)
 	}
 	return append(append(out, bar...), '\n')
 }

@@ -65,10 +65,12 @@ func appendShown(out []byte, v session.Value, null string) []byte {
 func AppendVisible(out, text []byte, spare string) []byte {
 	for len(text) > 0 {
 		plain := 0
-		for plain < len(text) && text[plain]-' ' < 0x7f-' ' {
+		for plain < len(text) && ' ' <= text[plain] && text[plain] <= '~' {
 			plain++
 		}
-		if out, text = append(out, text[:plain]...), text[plain:]; len(text) == 0 {
+		out = append(out, text[:plain]...)
+		text = text[plain:]
+		if len(text) == 0 {
 			break
 		}
 		r, size := utf8.DecodeRune(text)

@@ -27,13 +27,14 @@ func (r *Reader) AppendError(out []byte, row *Row) []byte {
 }
 
 func (r *Reader) appendShape(out []byte, row *Row, p Problem) []byte {
+	hint := r.Hint(row, p)
 	switch {
 	case p.Kind == RepeatedHeader:
 		return append(out, "the header is repeated"...)
 	case p.cause == twoDelimiters:
 		return append(out, "ambiguous: two of the delimiters give different good rows"...)
 	case row.Record.Status != split.Sound:
-		out = appendQuoteProblem(out, row, p)
+		out = appendQuoteProblem(out, row, p, hint)
 	default:
 		out = r.appendCount(out, row)
 	}
@@ -43,23 +44,23 @@ func (r *Reader) appendShape(out []byte, row *Row, p Problem) []byte {
 	case p.cause == tooManyRepairs:
 		return append(out, "; there are too many readings for a repair to try"...)
 	case p.Kind == TooFewFields && row.Dialect.Ranges == nil:
-		return r.appendShortHint(out, row)
-	case p.Kind == BadQuote && p.cause != spanForbidden && p.cause != spanOfRows && r.Schema.Repairs&schema.RepairQuotes == 0 && r.quotesWouldMend(row):
+		return r.appendShortAdvice(out, row)
+	case p.Kind == BadQuote && hint != HintMultiline && r.Schema.Repairs&schema.RepairQuotes == 0 && r.quotesWouldMend(row):
 		return append(out, " (repair = quotes reads it as text)"...)
 	}
 	return out
 }
 
-func appendQuoteProblem(out []byte, row *Row, p Problem) []byte {
+func appendQuoteProblem(out []byte, row *Row, p Problem, hint Hint) []byte {
 	out = appendInt(append(out, "field "...), row.Record.Count+1)
 	switch {
 	case row.Record.Status == split.BadQuote:
 		return append(out, " has text after its closing quote"...)
-	case p.cause == spanForbidden:
+	case hint == HintMultiline && p.cause == spanForbidden:
 		return append(out, " opens a quote that does not close on its line, and multiline = no"...)
 	case p.cause == spanHoldsRow:
 		return append(out, " opens a quote that does not close before the next good row"...)
-	case p.cause == spanOfRows:
+	case hint == HintMultiline:
 		return append(out, " opens a quote that closes after lines that look like rows (multiline = yes reads them as one field)"...)
 	}
 	return append(out, " opens a quote that does not close"...)
@@ -87,8 +88,8 @@ func (r *Reader) appendCount(out []byte, row *Row) []byte {
 	return appendInt(append(append(out, unit...), ", found "...), found)
 }
 
-// appendShortHint says what else a record with too few fields may be.
-func (r *Reader) appendShortHint(out []byte, row *Row) []byte {
+// appendShortAdvice says what else a record with too few fields may be.
+func (r *Reader) appendShortAdvice(out []byte, row *Row) []byte {
 	for _, other := range [...]string{",", ";", "\t", "|"} {
 		if other != row.Dialect.Delimiter && len(r.Dialects) == 1 && bytes.Count(r.Data[row.Start:row.End], []byte(other)) == r.Most-1 {
 			list := schema.Settings{"delimiter": {row.Dialect.Delimiter, other}}.SQL()[0]
@@ -118,7 +119,7 @@ func (r *Reader) appendValue(out []byte, row *Row, p Problem) []byte {
 	switch {
 	case p.Kind == CheckFailed:
 		return append(append(append(out, " fails CHECK ("...), r.Schema.Checks[p.check].Expression...), ')')
-	case p.Kind == BadEncoding && r.Encoding == "":
+	case p.Kind == BadEncoding && r.Hint(row, p) == HintEncoding:
 		return append(out, " is not UTF-8 (set encoding, as in encoding = 'windows-1252')"...)
 	case p.Kind == BadEncoding:
 		return append(append(append(out, " has bytes that are not "...), r.Encoding...), " (set another encoding)"...)
@@ -136,7 +137,8 @@ func appendExcerpt(out, text []byte) []byte {
 	for cut < len(text) && cut > most-utf8.UTFMax && !utf8.RuneStart(text[cut]) {
 		cut--
 	}
-	if out = strconv.AppendQuote(out, unsafe.String(unsafe.SliceData(text), cut)); cut < len(text) {
+	out = strconv.AppendQuote(out, unsafe.String(unsafe.SliceData(text), cut))
+	if cut < len(text) {
 		out = append(out, "..."...)
 	}
 	return out

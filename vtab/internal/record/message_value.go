@@ -8,9 +8,12 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
-// appendFault says why a column's parser refused text. A hint that names another
+// appendFault says why a column's parser refused text. Advice that names another
 // type or a FORMAT is given only if that takes the text.
 func appendFault(out []byte, c *schema.Column, parser value.Parser, fault value.Fault, text []byte) []byte {
+	if hint := valueHint(parser, fault, text); hint != NoHint {
+		return appendOptionHint(out, hint, parser)
+	}
 	switch fault {
 	case value.OutOfRange:
 		return appendOutOfRange(out, c)
@@ -23,11 +26,7 @@ func appendFault(out []byte, c *schema.Column, parser value.Parser, fault value.
 		}
 		return append(out, " has more digits than a double keeps (declare TEXT)"...)
 	case value.LeadingZero:
-		parser.RejectZeros = false
-		if !accepts(parser, text) {
-			return append(out, " has a leading zero (declare TEXT)"...)
-		}
-		return append(out, " has a leading zero (declare TEXT, or set leading_zeros = accept)"...)
+		return append(out, " has a leading zero (declare TEXT)"...)
 	case value.PhoneNumber:
 		return append(out, " looks like a telephone number (declare TEXT)"...)
 	case value.OtherCurrency:
@@ -35,22 +34,15 @@ func appendFault(out []byte, c *schema.Column, parser value.Parser, fault value.
 			return fmt.Appendf(out, " is in %s, but the column's other amounts name no currency (declare UNIT '%[1]s' or UNIT ANY)", value.Currency(text))
 		}
 		return fmt.Appendf(out, " is in %s, but the column's currency is %s (UNIT ANY takes any currency)", value.Currency(text), parser.Unit)
-	case value.UnsettledMark:
-		return append(out, " has two readings (set decimal = '.' or decimal = ',')"...)
-	case value.ContraryMark:
-		if parser.Mark == value.Comma {
-			return append(out, " is not a number with a decimal comma (see the decimal option)"...)
-		}
-		return append(out, " is not a number with a decimal point (see the decimal option)"...)
-	case value.UnsettledOrder, value.ContraryOrder:
-		return appendOrderFault(out, c, parser, text)
+	case value.UnsettledOrder, value.ContraryOrder: // it is a date in neither order
+		return appendMisfit(out, c)
 	case value.ShortYear:
 		if layouts := value.FittingFormats(c.Class, text); len(layouts) > 0 {
 			return appendFormats(append(out, " has a two-digit year"...), layouts)
 		}
 	default:
 	}
-	return appendHint(appendMisfit(out, c), parser, text)
+	return appendTypeAdvice(appendMisfit(out, c), parser, text)
 }
 
 func appendOutOfRange(out []byte, c *schema.Column) []byte {
@@ -61,13 +53,17 @@ func appendOutOfRange(out []byte, c *schema.Column) []byte {
 	return out
 }
 
-func appendOrderFault(out []byte, c *schema.Column, parser value.Parser, text []byte) []byte {
-	dayFirst, monthFirst := parser, parser
-	dayFirst.Order, monthFirst.Order = value.DayFirst, value.MonthFirst
-	dayFirst.Class, monthFirst.Class = value.DateTime, value.DateTime
+// appendOptionHint words the fault of a value that another option may accept.
+func appendOptionHint(out []byte, hint Hint, parser value.Parser) []byte {
 	switch {
-	case !accepts(dayFirst, text) && !accepts(monthFirst, text):
-		return appendMisfit(out, c)
+	case hint == HintLeadingZeros:
+		return append(out, " has a leading zero (declare TEXT, or set leading_zeros = accept)"...)
+	case hint == HintDecimalMark:
+		return append(out, " has two readings (set decimal = '.' or decimal = ',')"...)
+	case hint == HintDecimalPoint:
+		return append(out, " is not a number with a decimal comma (see the decimal option)"...)
+	case hint == HintDecimalComma:
+		return append(out, " is not a number with a decimal point (see the decimal option)"...)
 	case parser.Order == value.DayFirst:
 		return append(out, " is not a date with the day first (see date_order and FORMAT)"...)
 	case parser.Order == value.MonthFirst:
@@ -91,8 +87,8 @@ func appendMisfit(out []byte, c *schema.Column) []byte {
 	return out
 }
 
-// appendHint names a declaration that takes text, if a usual one does.
-func appendHint(out []byte, parser value.Parser, text []byte) []byte {
+// appendTypeAdvice names a declaration that takes text, if a usual one does.
+func appendTypeAdvice(out []byte, parser value.Parser, text []byte) []byte {
 	if parser.Class.IsTemporal() && parser.Format == nil {
 		return appendFormats(out, value.FittingFormats(parser.Class, text))
 	}

@@ -4,6 +4,7 @@
 package sqltext
 
 import (
+	"iter"
 	"regexp"
 	"strings"
 )
@@ -25,9 +26,11 @@ const (
 	Text                   // a string
 	QuotedName             // "name", `name` or [name]
 	Symbol                 // one character: <= is two tokens
+	Space                  // one space, control character or byte-order mark
+	Comment                // with its -- or /* */, and without a line end
 )
 
-// Token is a piece of SQL. Spaces and comments lie between tokens.
+// Token is a piece of SQL.
 type Token struct {
 	Kind     Kind
 	Text     string // without the quotes of a string or a name
@@ -43,40 +46,53 @@ func (t Token) Is(text string) bool {
 // IsName reports whether t can be a name. SQLite takes a string for one too.
 func (t Token) IsName() bool { return t.Kind == Word || t.Kind == QuotedName || t.Kind == Text }
 
-// Tokens returns the tokens of any text, finished or not.
+// Tokens returns the tokens of any text, finished or not, without its spaces and comments.
 func Tokens(source string) []Token {
 	var tokens []Token
-	var t Token
-	for at := skipBlank(source, 0); at < len(source); at = skipBlank(source, t.To) {
-		if t.Is("ARRAY") && t.To == at && source[at] == '[' {
-			t = Token{Kind: Symbol, Text: "[", From: at, To: at + 1} // PostgreSQL's ARRAY[1, 2] holds no name
-		} else {
-			t = scanToken(source, at)
+	for t := range Scan(source) {
+		if t.Kind != Space && t.Kind != Comment {
+			tokens = append(tokens, t)
 		}
-		tokens = append(tokens, t)
 	}
 	return tokens
 }
 
-// skipBlank passes over spaces, comments and a byte-order mark.
-func skipBlank(source string, at int) int {
-	for at < len(source) {
-		rest := source[at:]
-		switch {
-		case rest[0] <= ' ':
-			rest = rest[1:]
-		case strings.HasPrefix(rest, "\ufeff"):
-			rest = rest[len("\ufeff"):]
-		case strings.HasPrefix(rest, "--"):
-			_, rest, _ = strings.Cut(rest, "\n")
-		case strings.HasPrefix(rest, "/*"):
-			_, rest, _ = strings.Cut(rest[2:], "*/")
-		default:
-			return at
+// Scan yields the tokens of any text, finished or not, with its spaces and
+// comments: each byte is in exactly one token.
+func Scan(source string) iter.Seq[Token] {
+	return func(yield func(Token) bool) {
+		var t Token
+		for at := 0; at < len(source); at = t.To {
+			if kind, length := scanBlank(source[at:]); length > 0 {
+				t = Token{Kind: kind, Text: source[at : at+length], From: at, To: at + length}
+			} else if t.Is("ARRAY") && source[at] == '[' {
+				t = Token{Kind: Symbol, Text: "[", From: at, To: at + 1} // PostgreSQL's ARRAY[1, 2] holds no name
+			} else {
+				t = scanToken(source, at)
+			}
+			if !yield(t) {
+				return
+			}
 		}
-		at = len(source) - len(rest)
 	}
-	return at
+}
+
+// scanBlank measures the space or comment that starts rest. The length is 0 if there is none.
+func scanBlank(rest string) (kind Kind, length int) {
+	const byteOrderMark = "\ufeff"
+	switch {
+	case rest[0] <= ' ':
+		return Space, 1
+	case strings.HasPrefix(rest, byteOrderMark):
+		return Space, len(byteOrderMark)
+	case strings.HasPrefix(rest, "--"):
+		comment, _, _ := strings.Cut(rest, "\n")
+		return Comment, len(comment)
+	case strings.HasPrefix(rest, "/*"):
+		_, after, _ := strings.Cut(rest[2:], "*/")
+		return Comment, len(rest) - len(after)
+	}
+	return End, 0
 }
 
 func scanToken(source string, from int) Token {

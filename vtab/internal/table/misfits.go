@@ -13,24 +13,33 @@ import (
 // Refit is another declaration of a column, which takes some texts that it now rejects.
 type Refit = sniff.Refit
 
-// Misfits gathers the texts that a table's columns reject. The table must still exist.
+// Misfits gathers the texts that a table's columns reject, and the hints that
+// come with its problems. The table must still exist.
 type Misfits struct {
 	about *Description
 	texts map[int][][]byte // by column; each is distinct
+	hints map[record.Hint]bool
 }
 
 // Misfits returns an empty collection for the table.
-func (d *Description) Misfits() *Misfits { return &Misfits{about: d, texts: map[int][][]byte{}} }
+func (d *Description) Misfits() *Misfits {
+	return &Misfits{about: d, texts: map[int][][]byte{}, hints: map[record.Hint]bool{}}
+}
 
-// Add takes the bad values of a row, given its _file and _raw.
-func (m *Misfits) Add(file string, raw []byte) {
+// Has reports whether a problem of one of the rows has the hint.
+func (m *Misfits) Has(hint record.Hint) bool { return m.hints[hint] }
+
+// Add takes the problems of a bad row, given its _file, _raw and _error.
+func (m *Misfits) Add(file string, raw, message []byte) {
 	const mostTexts, longestText = 200, 100
-	row := m.about.judge(file, raw)
+	reader, row := m.about.reparse(file, raw)
 	if row == nil {
 		return
 	}
+	reader.RestoreCause(row, message)
 	var arena []byte
 	for _, p := range row.Problems {
+		m.hints[reader.Hint(row, p)] = true
 		if p.Kind != record.BadValue {
 			continue
 		}
@@ -61,7 +70,7 @@ func (m *Misfits) Refits() (refits []Refit) {
 // Fault returns which bytes of a bad row's _raw its first problem is about.
 // The table must still exist.
 func (d *Description) Fault(file string, raw []byte) (start, end int) {
-	row := d.judge(file, raw)
+	_, row := d.reparse(file, raw)
 	switch {
 	case row == nil:
 		return 0, 0
@@ -71,16 +80,21 @@ func (d *Description) Fault(file string, raw []byte) (start, end int) {
 	return 0, len(raw)
 }
 
-// judge reads a row's _raw again. It returns nil if its file cannot be read.
-func (d *Description) judge(file string, raw []byte) *record.Row {
+// reparse parses a row's _raw again, and returns it with the reader that can word
+// its problems. Both are nil if its file cannot be read.
+func (d *Description) reparse(file string, raw []byte) (*record.Reader, *record.Row) {
 	layout, err := d.table.layoutOf(file)
 	if err != nil {
-		return nil
+		return nil, nil
 	}
-	reader := record.Reader{Layout: layout, Text: record.Text{Data: raw, Final: true}}
+	reader := &record.Reader{Layout: layout, Text: record.Text{Data: raw, Final: true}}
 	if len(layout.Schema.Checks) > 0 {
 		reader.Checker = d.table.checks.get(layout.Schema)
-		defer reader.Checker.Close()
 	}
-	return reader.ParseRecord(0, len(raw))
+	row := reader.ParseRecord(0, len(raw))
+	if reader.Checker != nil {
+		reader.Checker.Close()
+		reader.Checker = nil
+	}
+	return reader, row
 }

@@ -1,0 +1,142 @@
+// Package check finds what is wrong with flat files. It accounts for every line,
+// groups the bad rows, and tries which options would recover them. It returns data,
+// and neither prints nor stores anything.
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/flatsift/flatsift/vtab/session"
+)
+
+// Options says how to run a check. Its zero value is ready for use.
+type Options struct {
+	// Session is the connection to work on, for a caller that shows its progress
+	// or reads standard input through it. If it is nil, Run opens one of its own.
+	Session *session.Session
+}
+
+// Run checks the files of a source as one table. Bad rows are no error: they are
+// in the report. The files are read once, and again for each remedy that is tried.
+// If the context ends first, Run returns its error.
+func Run(ctx context.Context, source session.Source, options Options) (Report, error) {
+	s := options.Session
+	if s == nil {
+		var err error
+		s, err = session.Open(":memory:", nil)
+		if err != nil {
+			return Report{}, err
+		}
+		defer s.Close()
+	}
+	given := source.Definition()
+	return run(ctx, s, func(c *checker) error {
+		return c.withTable(given, func(table string, about *session.Description) error {
+			return c.check(table, given, about)
+		})
+	})
+}
+
+// Table is like Run for a flatfile table that a session already has.
+func Table(ctx context.Context, s *session.Session, name string) (Report, error) {
+	return run(ctx, s, func(c *checker) error {
+		about, err := s.Describe(name)
+		if err != nil {
+			return err
+		}
+		return c.check(name, about.Declared, about)
+	})
+}
+
+// checker is one check in progress.
+type checker struct {
+	ctx     context.Context
+	session *session.Session
+	tables  int // how many withTable has made
+	report  Report
+}
+
+// run gives work a checker whose statements are interrupted when the context ends.
+func run(ctx context.Context, s *session.Session, work func(*checker) error) (Report, error) {
+	if err := ctx.Err(); err != nil {
+		return Report{}, err
+	}
+	interrupted := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		s.Interrupt()
+		close(interrupted)
+	})
+	c := &checker{ctx: ctx, session: s}
+	err := work(c)
+	if !stop() {
+		<-interrupted // the session must not be closed during Interrupt
+	}
+	if errors.Is(err, session.ErrInterrupted) {
+		err = cmp.Or(ctx.Err(), err)
+	}
+	if err != nil {
+		return Report{}, err
+	}
+	return c.report, nil
+}
+
+// check fills in the report on a table that was made from the given definition.
+func (c *checker) check(table string, given session.Definition, about *session.Description) error {
+	c.report = Report{Files: about.Files, Detected: about.Detected}
+	if about.Header != nil {
+		c.report.HeaderLine = about.HeaderLine
+	}
+	seen, err := c.groupBadRows(table, about)
+	if err != nil {
+		return err
+	}
+	c.report.Notes = session.Sentences(c.session.Notes(table))
+	if c.report.Tally.Bad == 0 {
+		return nil
+	}
+	c.report.Remedies, err = c.findRemedies(table, given, about, seen)
+	return err
+}
+
+// withTable makes a temporary table for the length of a call.
+func (c *checker) withTable(d session.Definition, use func(table string, about *session.Description) error) error {
+	c.tables++
+	table := fmt.Sprint("flatsift check ", c.tables)
+	if err := c.session.Create(table, d); err != nil {
+		return err
+	}
+	about, err := c.session.Describe(table)
+	if err == nil {
+		err = use(table, about)
+	}
+	c.session.TakeReads()
+	return cmp.Or(err, c.drop(table))
+}
+
+// drop removes a temporary table. The context's one interrupt may hit the DROP
+// itself, which then runs again.
+func (c *checker) drop(table string) error {
+	sql := "DROP TABLE IF EXISTS temp." + session.Name(table)
+	if err := c.session.Exec(sql); !errors.Is(err, session.ErrInterrupted) {
+		return err
+	}
+	return cmp.Or(c.session.Exec(sql), error(session.ErrInterrupted))
+}
+
+// scan runs a query that reads one table, and returns that table's tally.
+func (c *checker) scan(sql string, arguments []session.Value, each func(row []session.Value) error) (session.Tally, error) {
+	// SQLite forgets an interrupt that comes between two statements.
+	if c.ctx.Err() != nil {
+		return session.Tally{}, session.ErrInterrupted
+	}
+	c.session.TakeReads()
+	err := c.session.Each(sql, arguments, each)
+	reads := c.session.TakeReads()
+	if len(reads) == 0 {
+		return session.Tally{}, err
+	}
+	return reads[0].Tally, err
+}
