@@ -53,10 +53,11 @@ func Table(ctx context.Context, s *session.Session, name string) (Report, error)
 
 // checker is one check in progress.
 type checker struct {
-	ctx     context.Context
-	session *session.Session
-	tables  int // how many withTable has made
-	report  Report
+	ctx         context.Context
+	session     *session.Session
+	interrupted chan struct{} // closed once the end of ctx has interrupted the session
+	tables      int           // how many withTable has made
+	report      Report
 }
 
 // run gives work a checker whose statements are interrupted when the context ends.
@@ -69,7 +70,7 @@ func run(ctx context.Context, s *session.Session, work func(*checker) error) (Re
 		s.Interrupt()
 		close(interrupted)
 	})
-	c := &checker{ctx: ctx, session: s}
+	c := &checker{ctx: ctx, session: s, interrupted: interrupted}
 	err := work(c)
 	if !stop() {
 		<-interrupted // the session must not be closed during Interrupt
@@ -116,14 +117,17 @@ func (c *checker) withTable(d session.Definition, use func(table string, about *
 	return cmp.Or(err, c.drop(table))
 }
 
-// drop removes a temporary table. The context's one interrupt may hit the DROP
-// itself, which then runs again.
+// drop removes a temporary table. It lets an interrupt that is due pass first,
+// and runs the DROP again if one comes during it.
 func (c *checker) drop(table string) error {
+	if c.ctx.Err() != nil {
+		<-c.interrupted
+	}
 	sql := "DROP TABLE IF EXISTS temp." + session.Name(table)
 	if err := c.session.Exec(sql); !errors.Is(err, session.ErrInterrupted) {
 		return err
 	}
-	return cmp.Or(c.session.Exec(sql), error(session.ErrInterrupted))
+	return c.session.Exec(sql)
 }
 
 // scan runs a query that reads one table, and returns that table's tally.
