@@ -58,7 +58,8 @@ func TestDocsShowWhatTheirExamplesPrint(t *testing.T) {
 			for _, match := range commandLines.FindAllStringSubmatch(block, -1) {
 				got += match[0] + run(match[1])
 			}
-			if got += "```"; got != block && !*update {
+			got += "```"
+			if got != block && !*update {
 				t.Errorf("%s has:\n%s\nbut it prints:\n%s", page, block, got)
 			}
 			return got

@@ -91,7 +91,8 @@ func (w workplace) startLoad() (*exec.Cmd, *strings.Builder) {
 		return info.Size()
 	}
 	before, c, stderr := size(), w.shell("exec flatsift load $SOURCE --db x.db --replace --rejects bad.csv"), &strings.Builder{}
-	if c.Stderr = stderr; c.Start() != nil {
+	c.Stderr = stderr
+	if c.Start() != nil {
 		w.Fatal("the load did not start")
 	}
 	for deadline := time.Now().Add(time.Minute); size() == before && time.Now().Before(deadline); {
@@ -126,7 +127,8 @@ func TestALoadFailsIfItsSourceChanges(t *testing.T) {
 	if err := os.Chtimes(w.source, time.Time{}, time.Unix(1, 0)); err != nil {
 		t.Fatal(err)
 	}
-	if _ = c.Wait(); !strings.Contains(stderr.String(), "changed while it was being read") || w.state() != asItWas {
+	_ = c.Wait()
+	if !strings.Contains(stderr.String(), "changed while it was being read") || w.state() != asItWas {
 		t.Errorf("the database is %q after: %s", w.state(), stderr)
 	}
 	w.expectOnly("x.db")

@@ -4,6 +4,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -29,17 +30,17 @@ func Lines(t session.Tally) string {
 	if t.RowLines != t.Rows {
 		rows = humanize.Comma(t.RowLines) + " holding " + rows
 	}
-	text := render.Count(t.Lines(), "line") + " = " + rows
+	parts := []string{rows}
 	skipped := []struct {
 		kind  string
 		lines int64
 	}{{"header", t.Header}, {"title", t.Title}, {"blank", t.Blank}, {"comment", t.Comment}, {"footer", t.Footer}}
 	for _, s := range skipped {
 		if s.lines > 0 {
-			text += " + " + humanize.Comma(s.lines) + " " + s.kind
+			parts = append(parts, humanize.Comma(s.lines)+" "+s.kind)
 		}
 	}
-	return text
+	return render.Count(t.Lines(), "line") + " = " + strings.Join(parts, " + ")
 }
 
 // Rows accounts for every row, as in "10 rows = 8 good (1 repaired) + 2 bad".
