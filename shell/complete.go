@@ -10,7 +10,6 @@ import (
 	"github.com/reeflective/readline"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
-	"github.com/flatsift/flatsift/shell/internal/report"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -35,7 +34,7 @@ func (s *Shell) completions(text string) (typed string, words []string) {
 	if path, quoted := strings.CutPrefix(typed, "'"); quoted {
 		return path, paths(path)
 	}
-	quote := report.PlainName
+	quote := session.PlainName
 	if strings.HasPrefix(typed, `"`) {
 		quote = session.Name
 	}

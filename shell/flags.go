@@ -3,13 +3,13 @@ package shell
 import (
 	"errors"
 	"os"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/pflag"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/flatsift/flatsift/vtab/load"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -86,16 +86,16 @@ func (l *LoadFlags) Define(flags *pflag.FlagSet) {
 	flags.BoolVar(&l.Force, "force", false, "let --rejects replace a file that exists")
 }
 
-// flagFor spells an option as a flag that can be pasted into a POSIX shell.
-func flagFor(option string, values ...string) string {
-	var words []string
-	for _, value := range values {
-		if !plainWord.MatchString(value) {
-			value = "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
-		}
-		words = append(words, "--"+strings.ReplaceAll(option, "_", "-"), value)
+// options returns the flags as those of package load.
+func (l *LoadFlags) options() (load.Options, error) {
+	options := load.Options{RejectsFile: l.Rejects, Overwrite: l.Force}
+	switch {
+	case l.Append && l.Replace:
+		return options, errors.New("give either --append or --replace, not both")
+	case l.Append:
+		options.Mode = load.Append
+	case l.Replace:
+		options.Mode = load.Replace
 	}
-	return strings.Join(words, " ")
+	return options, nil
 }
-
-var plainWord = regexp.MustCompile(`^[A-Za-z0-9][\w./-]*$`)

@@ -134,7 +134,7 @@ func (s *Shell) greet() {
 		s.stderr.say("", "Try:\n  SELECT * FROM 'file.csv' LIMIT 10;\n  .add file.csv")
 		return
 	}
-	s.stderr.say("", "Try:\n  "+render.Visible("SELECT * FROM "+report.PlainName(last)+" LIMIT 10;")+"\n  "+render.Visible(badRowsQuery(last)))
+	s.stderr.say("", "Try:\n  "+render.Visible("SELECT * FROM "+session.PlainName(last)+" LIMIT 10;")+"\n  "+render.Visible(badRowsQuery(last)))
 }
 
 // introduce shows a table's columns and what was detected, if it is a flatfile table.
@@ -144,10 +144,10 @@ func (s *Shell) introduce(table string) bool {
 	if err != nil {
 		return false
 	}
-	s.stderr.say(render.Bold, fmt.Sprintf("%s (%s): %s", render.Visible(report.PlainName(table)), report.Files(about.Files), report.Dialect(about.Detected, about.Header != nil, about.HeaderLine)))
+	s.stderr.say(render.Bold, fmt.Sprintf("%s (%s): %s", render.Visible(session.PlainName(table)), report.Files(about.Files), report.Dialect(about.Detected, about.Header != nil, about.HeaderLine)))
 	line := " "
 	for i, c := range about.Columns[:min(len(about.Columns), mostShown+1)] {
-		entry := " " + render.Visible(report.PlainName(c.Name)) + " " + c.Type + ","
+		entry := " " + render.Visible(session.PlainName(c.Name)) + " " + c.Type + ","
 		if i == mostShown {
 			entry = " and " + render.Count(len(about.Columns)-mostShown, "more column")
 		}

@@ -7,7 +7,6 @@ package shell
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 
@@ -91,20 +90,9 @@ func (s *Shell) open() (err error) {
 	if s.database != "" {
 		_, err := os.Lstat(s.database)
 		s.created = errors.Is(err, fs.ErrNotExist)
-		if err := refuseForeignJournal(s.database); err != nil {
-			return fmt.Errorf("%s: %w", s.database, err)
-		}
 	}
-	s.session, err = session.Open(cmp.Or(s.database, ":memory:"), os.Stdin)
-	if err != nil {
-		return fmt.Errorf("%s: %w", s.database, err)
-	}
-	// Reading schema_version fails if the file is not a database. Here the error can still name the file.
-	if err := cmp.Or(s.session.Exec("PRAGMA busy_timeout = 3000"), s.session.Exec("PRAGMA schema_version")); err != nil {
-		s.session.Close()
-		return fmt.Errorf("%s: %w", s.database, err)
-	}
-	return nil
+	s.session, err = session.OpenDatabase(s.database, os.Stdin)
+	return err
 }
 
 func (s *Shell) close(failure error) {

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
-	"github.com/flatsift/flatsift/shell/internal/report"
+	"github.com/flatsift/flatsift/vtab/outfile"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -72,7 +72,7 @@ func (s *Shell) add(arguments []string, d session.Definition) (tables []string, 
 		if files[key] == nil {
 			tables = append(tables, a.table)
 		} else if !a.named {
-			return nil, fmt.Errorf("%s and %s would both be the table %s; name them, as in NAME=FILE", files[key][0], a.file, report.PlainName(a.table))
+			return nil, fmt.Errorf("%s and %s would both be the table %s; name them, as in NAME=FILE", files[key][0], a.file, session.PlainName(a.table))
 		}
 		files[key] = append(files[key], a.file)
 	}
@@ -99,7 +99,7 @@ func (s *Shell) create(table string, d session.Definition) error {
 // reserveSources keeps files from being written, and fails now if one is going to be.
 func (s *Shell) reserveSources(files []string) error {
 	s.reserved = append(s.reserved, files...)
-	if slices.ContainsFunc(files, func(file string) bool { return sameFile(file, s.database) }) {
+	if slices.ContainsFunc(files, func(file string) bool { return outfile.SameFile(file, s.database) }) {
 		return fmt.Errorf("%s cannot be both a source and the database", s.database)
 	}
 	if s.output != nil {
@@ -154,7 +154,7 @@ func (s *Shell) notice(reads []session.Read) {
 }
 
 func badRowsQuery(table string) string {
-	return "SELECT _line, _error, _raw FROM " + report.PlainName(table) + " WHERE _error IS NOT NULL;"
+	return "SELECT _line, _error, _raw FROM " + session.PlainName(table) + " WHERE _error IS NOT NULL;"
 }
 
 // showNotes shows each of a table's notes once in a session.

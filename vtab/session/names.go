@@ -26,6 +26,8 @@ type (
 
 	// Option describes an option of the table.
 	Option = schema.Option
+	// Schema is the columns and constraints of a table.
+	Schema = schema.Schema
 	// Definition holds the values of a table's options by name.
 	Definition = table.Definition
 	// Description is all that is known of a table.

@@ -118,7 +118,7 @@ func remedyFlags(m check.Remedy) string {
 	if m.Option == "types" && strings.Contains(m.Values[0], "'") && !strings.ContainsAny(m.Values[0], "\"$`\\!") {
 		return `--types "` + m.Values[0] + `"`
 	}
-	return Flag(m.Option, m.Values...)
+	return session.Flag(m.Option, m.Values...)
 }
 
 // Dialect says in a few words how a file is read, given its detected options.

@@ -22,13 +22,10 @@ type Description struct {
 	Shared   Definition // Declared, and what was inferred for all of the files
 	Detected Definition // Shared, and what was detected of the first file alone
 
-	Columns []Column
-	// Definitions are the columns and constraints as arguments of a flatfile table.
-	Definitions []string
-	// StoredDefinitions are those of an ordinary table for its good rows.
-	StoredDefinitions []string
-	Inferred          bool     // the columns were inferred, and not declared
-	Notes             []string // why inferred columns that look typed stayed TEXT
+	Columns  []Column
+	Schema   *schema.Schema // the columns in full, and the constraints
+	Inferred bool           // the columns were inferred, and not declared
+	Notes    []string       // why inferred columns that look typed stayed TEXT
 
 	Header        []string // nil if there is none
 	Unused        []string // the header's names that no column takes
@@ -67,22 +64,21 @@ func (t *Table) describe(file *sniff.File) (*Description, error) {
 		return nil, err
 	}
 	d := &Description{
-		Files:             t.names,
-		Declared:          definitionOf(t.given),
-		Shared:            definitionOf(t.schema),
-		Detected:          definitionOf(detected),
-		Definitions:       t.schema.Definitions(),
-		StoredDefinitions: t.schema.StoredDefinitions(),
-		Inferred:          t.sample != nil,
-		Notes:             Sentences(t.Notes()),
-		Header:            file.Layout.Header,
-		Unused:            file.Layout.Unused(),
-		PreambleLines:     file.Preamble.Lines(),
-		HeaderLine:        file.Preamble.Lines() - file.Preamble.Header + 1,
-		Decisive:          file.Decisive,
-		Delimiter:         file.Layout.Dialects[0].Delimiter,
-		table:             t,
-		layout:            file.Layout,
+		Files:         t.names,
+		Declared:      definitionOf(t.given),
+		Shared:        definitionOf(t.schema),
+		Detected:      definitionOf(detected),
+		Schema:        t.schema,
+		Inferred:      t.sample != nil,
+		Notes:         Sentences(t.Notes()),
+		Header:        file.Layout.Header,
+		Unused:        file.Layout.Unused(),
+		PreambleLines: file.Preamble.Lines(),
+		HeaderLine:    file.Preamble.Lines() - file.Preamble.Header + 1,
+		Decisive:      file.Decisive,
+		Delimiter:     file.Layout.Dialects[0].Delimiter,
+		table:         t,
+		layout:        file.Layout,
 	}
 	for i, c := range t.schema.Columns {
 		d.Columns = append(d.Columns, Column{c.Name, c.TypeName, c.Affinity(), c.Class == value.Text, file.Layout.Source[i] == record.Absent})

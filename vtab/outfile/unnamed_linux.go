@@ -1,4 +1,4 @@
-package shell
+package outfile
 
 import (
 	"fmt"

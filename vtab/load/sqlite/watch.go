@@ -1,9 +1,10 @@
-package shell
+package sqlite
 
 import (
 	"fmt"
 	"strings"
 
+	"github.com/flatsift/flatsift/vtab/internal/sqltext"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -36,7 +37,7 @@ func watchKeys(statements *statementCache, name string, keys []foreignKey, abort
 	}
 	var setup, listColumns []string
 	for number, key := range keys {
-		child, err := readTarget(statements.db, key.child)
+		child, err := readTable(statements.db, key.child)
 		if err != nil {
 			return nil, err
 		}
@@ -48,7 +49,7 @@ func watchKeys(statements *statementCache, name string, keys []foreignKey, abort
 		action := fmt.Sprintf("INSERT INTO %s(key, %s) VALUES (%d, %s)",
 			w.list, strings.Join(stored, ", "), number, strings.Join(qualified("new", identity), ", "))
 		if abort {
-			action = "SELECT RAISE(ABORT, " + sqlString(key.failure()) + ")"
+			action = "SELECT RAISE(ABORT, " + sqltext.String(key.failure()) + ")"
 		}
 		changed := fmt.Sprintf("(%s) IS NOT (%s) AND ", strings.Join(qualified("new", key.columns), ", "), strings.Join(qualified("old", key.columns), ", "))
 		for event, condition := range map[string]string{"INSERT": "", "UPDATE": changed} {

@@ -1,10 +1,8 @@
-package report
+package session
 
 import (
 	"regexp"
 	"strings"
-
-	"github.com/flatsift/flatsift/vtab/session"
 )
 
 var (
@@ -14,10 +12,10 @@ var (
 
 // PlainName returns a name as a person would write it in SQL: in quotes only if it needs them.
 func PlainName(name string) string {
-	if identifier.MatchString(name) && !session.IsKeyword(name) {
+	if identifier.MatchString(name) && !IsKeyword(name) {
 		return name
 	}
-	return session.Name(name)
+	return Name(name)
 }
 
 // Flag writes an option as flags that can be pasted into a POSIX shell, one for each value.

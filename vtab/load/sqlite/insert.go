@@ -1,59 +1,44 @@
-package shell
+package sqlite
 
 import (
 	"errors"
 	"strings"
 
+	"github.com/flatsift/flatsift/vtab/load"
 	"github.com/flatsift/flatsift/vtab/session"
 )
-
-const rejectsFields = "_file, _line, _error_kind, _error_column, _error, _raw"
-
-// columnMap says what goes into which columns of the target.
-type columnMap struct {
-	names  []string // of the target's columns
-	values []string // for each, an SQL expression over the source
-}
-
-func (m *columnMap) add(name, value string) {
-	m.names = append(m.names, name)
-	m.values = append(m.values, value)
-}
 
 // insertion copies the rows of one file.
 type insertion struct {
 	*tableWriter
-	file    int    // its place in the load
-	source  string // the flatfile table, quoted
-	columns columnMap
+	file *load.File
 
 	// An INSERT into the target is verb, destination, the rows, and upsert.
 	verb, destination, upsert string
 }
 
-// writeFile stores the rows of a temporary flatfile table. It returns how many
-// good ones the target refused.
-func (w *tableWriter) writeFile(file int, source string, columns columnMap) (tally session.Tally, refused int64, err error) {
-	n := &insertion{tableWriter: w, file: file, source: "temp." + session.Name(source), columns: columns}
+// writeFile stores a file's rows with one statement if it can, and otherwise one by one.
+func (w *tableWriter) writeFile(file *load.File) error {
+	n := &insertion{tableWriter: w, file: file}
 	if err := n.chooseStatement(); err != nil {
-		return tally, 0, err
+		return err
 	}
 	if w.finder == nil {
-		tally, done, err := n.atOnce()
+		done, err := n.atOnce()
 		if err != nil || done {
-			return tally, 0, err
+			return err
 		}
 	}
 	if err := w.watchOutwardKeys(); err != nil {
-		return tally, 0, err
+		return err
 	}
 	return n.oneByOne()
 }
 
 // chooseStatement overrides the table's ON CONFLICT clauses, if it has any.
 func (n *insertion) chooseStatement() error {
-	names := make([]string, len(n.columns.names))
-	for i, name := range n.columns.names {
+	names := make([]string, len(n.file.Columns))
+	for i, name := range n.file.Columns {
 		names[i] = session.Name(name)
 	}
 	list := "(" + strings.Join(names, ", ") + ") "
@@ -69,40 +54,63 @@ func (n *insertion) chooseStatement() error {
 }
 
 func (n *insertion) oneRow() string {
-	return "VALUES (" + strings.Join(parameters(len(n.columns.names)), ", ") + ")"
+	return "VALUES (" + strings.Join(parameters(len(n.file.Columns)), ", ") + ")"
 }
 
 func (n *insertion) intoRejects() string {
-	return "INSERT INTO " + n.target.rejectsSQL() + "(" + rejectsFields + ", _loaded_at) "
+	return "INSERT INTO " + n.target.rejectsSQL() + "(" + load.RejectFields + ", _loaded_at) "
 }
 
 // atOnce inserts all the good rows with one statement. If the target refuses any
 // of them, it undoes the rest and reports false.
-func (n *insertion) atOnce() (tally session.Tally, done bool, err error) {
+func (n *insertion) atOnce() (done bool, err error) {
 	if err := n.db.execAll("SAVEPOINT at_once"); err != nil {
-		return tally, false, err
+		return false, err
 	}
-	goodRows := "SELECT " + strings.Join(n.columns.values, ", ") + " FROM " + n.source + " WHERE _error IS NULL"
-	tally, err = n.db.scan(n.verb+n.destination+goodRows+n.upsert, nil)
+	goodRows := "SELECT " + strings.Join(n.file.Values, ", ") + " FROM " + n.file.SourceTable + " WHERE _error IS NULL"
+	tally, err := n.file.Exec(n.verb + n.destination + goodRows + n.upsert)
 	if err != nil && !n.isRefusal(err) {
-		return tally, false, err
+		return false, err
 	}
 	done = err == nil && n.db.Changes() == tally.Rows-tally.Bad
 	if done {
 		reason, err := n.unmetKey()
 		if err != nil {
-			return tally, false, err
+			return false, err
 		}
 		done = reason == ""
 	}
 	if !done {
-		return tally, false, n.db.execAll("ROLLBACK TO at_once", "RELEASE at_once")
+		return false, n.db.execAll("ROLLBACK TO at_once", "RELEASE at_once")
 	}
-	err = n.db.execAll("RELEASE at_once")
-	if err == nil && tally.Bad > 0 {
-		_, err = n.db.scan(n.intoRejects()+"SELECT "+rejectsFields+", ? FROM "+n.source+" WHERE _error IS NOT NULL", nil, n.loadedAt)
+	if err := n.db.execAll("RELEASE at_once"); err != nil {
+		return false, err
 	}
-	return tally, true, err
+	if tally.Bad == 0 {
+		return true, nil
+	}
+	return true, n.storeBadRows()
+}
+
+// storeBadRows copies all the bad rows to the table of rejects. If the load needs
+// them too, it reads them back from there, which is quicker than another scan.
+func (n *insertion) storeBadRows() error {
+	lastOld, err := n.db.QueryInt("SELECT max(rowid) FROM " + n.target.rejectsSQL())
+	if err != nil {
+		return err
+	}
+	badRows := "SELECT " + load.RejectFields + ", ? FROM " + n.file.SourceTable + " WHERE _error IS NOT NULL"
+	if _, err := n.file.Exec(n.intoRejects()+badRows, n.loadedAt); err != nil {
+		return err
+	}
+	if !n.file.NeedsBadRows() {
+		return nil
+	}
+	query := "SELECT _line, _error, _raw FROM " + n.target.rejectsSQL() + " WHERE rowid > ?"
+	return n.db.Each(query, []session.Value{session.Int(lastOld)}, func(row []session.Value) error {
+		n.file.NoteBadRow(row[0].Int(), row[1].Bytes(), row[2].Bytes())
+		return nil
+	})
 }
 
 // isRefusal reports whether an error may be about a row, and has left the

@@ -1,12 +1,55 @@
-package shell
+package session
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 )
+
+// OpenDatabase is Open for a database that a user names, or for one in memory if
+// path is "". It fails at once, and with the path, for a file that is no database,
+// and its statements wait a little for a lock that another process holds.
+func OpenDatabase(path string, stdin *os.File) (*Session, error) {
+	if path != "" {
+		if err := refuseForeignJournal(path); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	s, err := Open(cmp.Or(path, ":memory:"), stdin)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	// The second statement is the first to read the file.
+	for _, pragma := range []string{"PRAGMA busy_timeout = 3000", "PRAGMA schema_version"} {
+		if err := s.Exec(pragma); err != nil {
+			s.Close()
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	return s, nil
+}
+
+// DatabaseFiles returns the paths of the main database and of those that are attached.
+func (s *Session) DatabaseFiles() (paths []string) {
+	// This pragma reads no database, so a lock does not fail it.
+	_ = s.Each("PRAGMA database_list", nil, func(row []Value) error {
+		if path := row[2].String(); path != "" {
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths
+}
+
+// IsDatabase reports whether a file is a SQLite database. It is not for one that is
+// open: closing any descriptor of a file drops its POSIX locks.
+func IsDatabase(name string) bool {
+	const signature = "SQLite format 3\x00"
+	return string(firstBytes(name, len(signature))) == signature
+}
 
 // journalSignatures holds how the files begin that SQLite keeps beside a database,
 // by the suffix of their name. Any of them may also begin with zeros.

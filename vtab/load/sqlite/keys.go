@@ -1,4 +1,4 @@
-package shell
+package sqlite
 
 import (
 	"fmt"
@@ -17,7 +17,7 @@ type foreignKey struct {
 }
 
 // foreignKeys returns all the foreign keys of the main database.
-func (db loadDatabase) foreignKeys() ([]foreignKey, error) {
+func (db database) foreignKeys() ([]foreignKey, error) {
 	// A key that names no columns of its parent means the parent's primary key.
 	const query = `SELECT t.name, k."table", k.seq, k."from",
 		coalesce(k."to", (SELECT name FROM pragma_table_info(k."table", 'main') WHERE pk = k.seq + 1))
@@ -71,9 +71,6 @@ func qualified(row string, columns []string) []string {
 func literalList(values []string) string {
 	return "quote(" + strings.Join(values, ") || ', ' || quote(") + ")"
 }
-
-// sqlString returns text as an SQL string.
-func sqlString(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
 // parameters returns ?1, ?2 and so on.
 func parameters(count int) []string {

@@ -1,4 +1,4 @@
-package shell
+package sqlite
 
 import (
 	"cmp"
@@ -20,9 +20,9 @@ const indexCache = "PRAGMA main.cache_size = -24000"
 //   - A reference to the target itself may be met by any row of the load. If some
 //     are not, the load is undone and repeated without the rows at fault.
 type tableWriter struct {
-	db         loadDatabase
+	db         database
 	statements *statementCache
-	target     *target
+	target     *table
 	loadedAt   session.Value
 
 	hasTriggers bool
@@ -37,7 +37,7 @@ type tableWriter struct {
 
 // newTableWriter needs a transaction that enforces foreign keys, which it may turn
 // off. Emptied says that the table's rows were deleted without regard to them.
-func newTableWriter(db loadDatabase, t *target, loadedAt session.Value, emptied bool) (*tableWriter, error) {
+func newTableWriter(db database, t *table, loadedAt session.Value, emptied bool) (*tableWriter, error) {
 	insert, err := db.explain(t.anyInsert())
 	if err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-package shell
+package sqlite
 
 import (
 	"slices"
@@ -22,7 +22,7 @@ type instruction struct {
 }
 
 // explain compiles a statement without running it.
-func (db loadDatabase) explain(sql string) (program, error) {
+func (db database) explain(sql string) (program, error) {
 	var p program
 	var rootPages []int64
 	inTrigger := false
@@ -61,7 +61,7 @@ func (db loadDatabase) explain(sql string) (program, error) {
 
 // resolvesConflicts reports whether a table has a clause such as ON CONFLICT
 // REPLACE, under which an INSERT could lose a row in silence.
-func (db loadDatabase) resolvesConflicts(table, columnsAndValues string) (bool, error) {
+func (db database) resolvesConflicts(table, columnsAndValues string) (bool, error) {
 	plain, err := db.explain("INSERT INTO " + table + columnsAndValues)
 	if err != nil {
 		return false, err

@@ -1,21 +1,11 @@
-package shell
+package sqlite
 
 import (
 	"cmp"
 	"strings"
 
+	"github.com/flatsift/flatsift/vtab/load"
 	"github.com/flatsift/flatsift/vtab/session"
-)
-
-// The places of rejectsFields in a row of the source. The target's columns follow them.
-const (
-	fileField = iota
-	lineField
-	_
-	_
-	errorField
-	rawField
-	firstColumn
 )
 
 const uniqueFailure = "UNIQUE constraint failed"
@@ -26,42 +16,49 @@ type rowWriter struct {
 	insertRow *session.Stmt
 	rejectRow string
 	returned  []session.Value // by the last insertRow, for the orphanFinder
-	refused   int64
 }
 
 // oneByOne inserts each row by itself, so that one that is refused can be rejected.
-func (n *insertion) oneByOne() (tally session.Tally, refused int64, err error) {
+func (n *insertion) oneByOne() error {
 	w := &rowWriter{insertion: n, rejectRow: n.intoRejects() + "VALUES (?, ?, ?, ?, ?, ?, ?)"}
 	sql := n.verb + n.destination + n.oneRow() + n.upsert
 	if n.finder != nil && len(n.finder.columns) > 0 {
 		sql += " RETURNING " + strings.Join(qualified(session.Name(n.target.name), n.finder.columns), ", ")
 	}
 	// A statement that does not compile is no fault of a row.
-	w.insertRow, err = n.statements.prepare(sql)
+	insertRow, err := n.statements.prepare(sql)
 	if err != nil {
-		return tally, 0, err
+		return err
 	}
-	place := rowPlace{file: n.file}
-	allRows := "SELECT " + rejectsFields + ", " + strings.Join(n.columns.values, ", ") + " FROM " + n.source
-	tally, err = n.db.scan(allRows, func(row []session.Value) error {
-		place.row++
-		return w.writeRow(place, row)
+	w.insertRow = insertRow
+	place := rowPlace{file: n.file.Index}
+	row := make([]session.Value, load.FirstValue+len(n.file.Values))
+	return n.file.Batches(func(batch *session.Block) error {
+		for _, index := range batch.Rows {
+			for column := range row {
+				row[column] = batch.Get(column, index)
+			}
+			place.row++
+			if err := w.writeRow(place, row); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
-	return tally, w.refused, err
 }
 
 func (w *rowWriter) writeRow(place rowPlace, row []session.Value) error {
-	if row[errorField].Kind != session.Null {
-		return w.statements.exec(w.rejectRow, append(row[:firstColumn], w.loadedAt)...)
+	if row[load.ErrorField].Kind != session.Null {
+		return w.statements.exec(w.rejectRow, append(row[:load.FirstValue], w.loadedAt)...)
 	}
 	if reason, orphan := w.orphans[place]; orphan {
 		return w.refuse(row, reason)
 	}
-	reason, err := w.insertOrUndo(row[firstColumn:])
+	reason, err := w.insertOrUndo(row[load.FirstValue:])
 	if err != nil {
 		return err
 	}
-	if err := w.trace(place, row[firstColumn:], reason); err != nil {
+	if err := w.trace(place, row[load.FirstValue:], reason); err != nil {
 		return err
 	}
 	if reason != "" {
@@ -123,7 +120,7 @@ func (w *rowWriter) trace(place rowPlace, values []session.Value, reason string)
 	if duplicate {
 		row.values = make([]session.Value, len(w.finder.columns))
 		for i, name := range w.finder.columns {
-			if column := indexOfName(w.columns.names, name); column >= 0 {
+			if column := indexOfName(w.file.Columns, name); column >= 0 {
 				row.values[i] = values[column].Clone()
 			}
 		}
@@ -135,11 +132,13 @@ func (w *rowWriter) trace(place rowPlace, values []session.Value, reason string)
 
 // refuse rejects a good row that the target does not take.
 func (w *rowWriter) refuse(row []session.Value, reason string) error {
-	w.refused++
+	w.file.Refuse(row[load.LineField].Int(), row[load.RawField].Bytes())
 	// The name in "UNIQUE constraint failed: table.column", if that is one column.
 	var column session.Value
-	if _, name, found := strings.Cut(reason, "constraint failed: "+w.target.name+"."); found && w.target.column(name) != nil {
+	_, name, found := strings.Cut(reason, "constraint failed: "+w.target.name+".")
+	if found && w.target.hasColumn(name) {
 		column = session.String(name)
 	}
-	return w.statements.exec(w.rejectRow, row[fileField], row[lineField], session.String("constraint"), column, session.String(reason), row[rawField], w.loadedAt)
+	return w.statements.exec(w.rejectRow, row[load.FileField], row[load.LineField],
+		session.String("constraint"), column, session.String(reason), row[load.RawField], w.loadedAt)
 }

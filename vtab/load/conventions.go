@@ -1,4 +1,4 @@
-package shell
+package load
 
 import (
 	"fmt"
@@ -24,8 +24,8 @@ type survey struct {
 	model int                   // the file to infer columns from: the first with rows, or else one with a header
 }
 
-// survey looks at each file by itself, with the layout's columns if they are known.
-func (l *loader) survey(definitions []session.Definition) (*survey, error) {
+// surveyFiles looks at each file by itself, with the layout's columns if they are known.
+func (l *loader) surveyFiles(definitions []session.Definition) (*survey, error) {
 	s := &survey{found: map[string][]evidence{}}
 	if len(definitions) == 1 {
 		return s, nil
@@ -33,14 +33,14 @@ func (l *loader) survey(definitions []session.Definition) (*survey, error) {
 	needsModel := l.layout.columns == nil
 	for i, d := range definitions {
 		if l.layout.columns != nil {
-			d = l.layout.trial(d)
+			d = l.layout.probe(d)
 		}
-		err := l.withTable(d.Set("max_errors"), func(source string, about *session.Description) error {
+		err := l.withTable(d.Set("max_errors"), func(about *session.Description) error {
 			s.add(about)
 			if !needsModel {
 				return nil
 			}
-			rows, err := l.number("SELECT 1 FROM temp." + session.Name(source) + " LIMIT 1")
+			rows, err := l.session.QueryInt("SELECT 1 FROM " + sourceTableSQL + " LIMIT 1")
 			if rows > 0 || about.Header != nil {
 				s.model = i
 			}
@@ -63,7 +63,7 @@ func (s *survey) add(about *session.Description) {
 		}
 		shown[option] = []string{value}
 		if !slices.ContainsFunc(s.found[option], func(e evidence) bool { return e.value == value }) {
-			s.found[option] = append(s.found[option], evidence{file: filesLabel(about.Files), value: value})
+			s.found[option] = append(s.found[option], evidence{file: fileLabel(about.Files[0]), value: value})
 		}
 	}
 	s.shown = append(s.shown, shown)
@@ -88,7 +88,7 @@ func (s *survey) refuseToGuess(d session.Definition, about *session.Description)
 		found := s.found[option]
 		if len(found) > 1 && d.Get(option) == "" && about.Detected.Get(option) == "" {
 			return fmt.Errorf("%s could be read with %s like %s, or with %s like %s; load it by itself, with the one that is right",
-				filesLabel(about.Files), flagFor(option, found[0].value), found[0].file, flagFor(option, found[1].value), found[1].file)
+				fileLabel(about.Files[0]), session.Flag(option, found[0].value), found[0].file, session.Flag(option, found[1].value), found[1].file)
 		}
 	}
 	return nil
@@ -104,19 +104,20 @@ func (l *loader) currencyOf(column, shown string) string {
 	return l.currencies[column]
 }
 
-// reuse adds to d what an earlier load settled, since a few rejects may not
-// settle it again. With --schema, the file's own evidence comes first.
-func (l *loader) reuse(d session.Definition, about *session.Description) (session.Definition, error) {
-	for option, values := range l.layout.settled {
+// followLastLoad adds to d what the last load detected, since a few rejects may not
+// show it again. With a declared schema, the file's own evidence comes first.
+func (l *loader) followLastLoad(d session.Definition, about *session.Description) (session.Definition, error) {
+	for option, values := range l.layout.lastChoices {
 		shown := about.Detected.Get(option)
-		switch contrary := shown != "" && shown != values[0]; {
-		case len(d[option]) > 0 || contrary && l.layout.given:
-		case contrary && slices.Contains(about.Decisive, option):
-			return nil, fmt.Errorf("%s looks like %s, but the table was last loaded with %s; give the one that is right",
-				filesLabel(about.Files), flagFor(option, shown), flagFor(option, values[0]))
-		default:
-			d = d.Set(option, values...)
+		contradicts := shown != "" && shown != values[0]
+		if len(d[option]) > 0 || contradicts && l.layout.declared {
+			continue
 		}
+		if contradicts && slices.Contains(about.Decisive, option) {
+			return nil, fmt.Errorf("%s looks like %s, but the table was last loaded with %s; give the one that is right",
+				fileLabel(about.Files[0]), session.Flag(option, shown), session.Flag(option, values[0]))
+		}
+		d = d.Set(option, values...)
 	}
 	return d, nil
 }

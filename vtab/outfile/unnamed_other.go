@@ -1,6 +1,6 @@
 //go:build !linux
 
-package shell
+package outfile
 
 import (
 	"errors"

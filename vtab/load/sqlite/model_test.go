@@ -1,6 +1,7 @@
-package shell
+package sqlite_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -9,6 +10,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/flatsift/flatsift/vtab/load"
+	"github.com/flatsift/flatsift/vtab/load/sqlite"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // node is a row of a table that refers to itself and to a table of shops.
@@ -126,13 +131,25 @@ func (c *loadCase) writeFiles(t *testing.T, folder string) (names []string) {
 }
 
 // compareWithModel loads the files, and returns how the database differs from the model.
-func (c *loadCase) compareWithModel(s *Shell, files []string) error {
-	if err := s.Execute(c.setup()); err != nil {
+func (c *loadCase) compareWithModel(ctx context.Context, files []string) error {
+	s, err := session.OpenDatabase("", nil)
+	if err != nil {
 		return err
 	}
+	defer s.Close()
+	if err := runScript(s, c.setup()); err != nil {
+		return err
+	}
+	options := load.Options{Mode: load.Append}
+	if c.replace {
+		options.Mode = load.Replace
+	}
 	loaded, succeeds := c.model()
-	err := s.Load(files, LoadFlags{Into: "t", Replace: c.replace, Append: !c.replace})
-	if succeeded := err == nil || errors.Is(err, ErrBadRows); succeeded != succeeds {
+	result, err := load.Run(ctx, load.Source{Files: files}, sqlite.Target{Session: s, Table: "t"}, options)
+	if result.Loaded != int64(len(loaded)) {
+		return errors.Join(fmt.Errorf("the result counts %d loaded rows, want %d", result.Loaded, len(loaded)), err)
+	}
+	if succeeded := err == nil; succeeded != succeeds {
 		return errors.Join(fmt.Errorf("success is %v, want %v", succeeded, succeeds), err)
 	}
 	want := map[string][]string{
@@ -155,7 +172,7 @@ func (c *loadCase) compareWithModel(s *Shell, files []string) error {
 		want["SELECT serial FROM t"] = []string{"0"}
 	}
 	for query, rows := range want {
-		got, err := s.strings("WITH result(value) AS (" + query + ") SELECT CAST(value AS TEXT) FROM result")
+		got, err := s.QueryStrings("WITH result(value) AS (" + query + ") SELECT CAST(value AS TEXT) FROM result")
 		if err != nil || !slices.Equal(got, rows) {
 			return errors.Join(fmt.Errorf("%s gives %v, want %v", query, got, rows), err)
 		}
@@ -163,21 +180,26 @@ func (c *loadCase) compareWithModel(s *Shell, files []string) error {
 	return nil
 }
 
+func runScript(s *session.Session, script string) error {
+	for {
+		statement, err := s.Prepare(script)
+		if statement == nil {
+			return err
+		}
+		err = statement.Each(nil, nil)
+		statement.Close()
+		if err != nil {
+			return err
+		}
+		script = script[statement.Length:]
+	}
+}
+
 func TestLoadAgreesWithModel(t *testing.T) {
 	folder := t.TempDir()
-	messages, err := os.Create(filepath.Join(folder, "stderr"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer messages.Close()
 	for seed := range uint64(200) {
 		c := randomLoadCase(rand.New(rand.NewPCG(seed, 0)))
-		files := c.writeFiles(t, folder)
-		err := Run(Config{}, func(s *Shell) error {
-			s.stderr = newConsole(messages, &s.activity)
-			return c.compareWithModel(s, files)
-		})
-		if err != nil {
+		if err := c.compareWithModel(t.Context(), c.writeFiles(t, folder)); err != nil {
 			t.Fatalf("seed %d: %v\n%+v", seed, err, c)
 		}
 	}

@@ -1,4 +1,4 @@
-package shell
+package sqlite
 
 import (
 	"fmt"
@@ -12,14 +12,14 @@ import (
 // stands in for SQLite's enforcement while that is off, as it is for --replace:
 // SQLite would cascade the DELETE to rows whose parent is about to come back.
 type childGuard struct {
-	db     loadDatabase
+	db     database
 	keys   []foreignKey
 	broken []map[string]bool // for each key, the values that had no parent before the load
 }
 
 // guardChildren notes the state of the keys that the load could break other than by
 // inserting a row: by emptying the target, or through the target's triggers.
-func guardChildren(db loadDatabase, t *target, keys []foreignKey, replace bool) (*childGuard, error) {
+func guardChildren(db database, t *table, keys []foreignKey, replace bool) (*childGuard, error) {
 	insert, err := db.explain(t.anyInsert())
 	if err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func (g *childGuard) eachViolation(key foreignKey, do func(value string) error) 
 		literalList(qualified("child", key.columns)), session.Name(key.child), key.violatedBy("child"))
 	statement, err := g.db.Prepare(query)
 	if err != nil {
-		return fmt.Errorf("the foreign key of %s does not match the columns of %s: %w", plainName(key.child), plainName(key.parent), err)
+		return fmt.Errorf("the foreign key of %s does not match the columns of %s: %w", session.PlainName(key.child), session.PlainName(key.parent), err)
 	}
 	defer statement.Close()
 	return statement.Each(nil, func(row []session.Value) error { return do(row[0].String()) })
@@ -78,7 +78,7 @@ func (g *childGuard) check() error {
 				return nil
 			}
 			return fmt.Errorf("rows of %s refer to the row of %s with %s = %s, which would be gone; load that row too, or change them first",
-				plainName(key.child), plainName(key.parent), strings.Join(key.parentColumns, ", "), value)
+				session.PlainName(key.child), session.PlainName(key.parent), strings.Join(key.parentColumns, ", "), value)
 		})
 		if err != nil {
 			return err

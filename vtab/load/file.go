@@ -1,0 +1,122 @@
+package load
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/flatsift/flatsift/vtab/session"
+)
+
+// File is one file of a load, open as a flatfile table. A [Destination] takes its
+// rows in one of two ways, and File counts them in either:
+//
+//   - as SQL, by giving Exec a statement that selects Values from SourceTable;
+//   - as typed rows, good and bad in one pass, from Batches.
+//
+// It calls Refuse for each good row that it does not store.
+type File struct {
+	Index       int      // its place among the load's files, from 0
+	SourceTable string   // the flatfile table, as SQL
+	Columns     []string // the columns of the target that it fills
+	Values      []string // for each of them, an SQL expression over SourceTable
+
+	ctx      context.Context
+	session  *session.Session
+	tally    session.Tally
+	refused  int64
+	firstBad string         // the first bad row's line and error
+	rejected *rejectedLines // nil unless a rejects file is written
+}
+
+// RejectFields lists the hidden columns that describe a bad row, as SQL.
+const RejectFields = "_file, _line, _error_kind, _error_column, _error, _raw"
+
+// The columns of a batch: those of RejectFields, and then the File's Values.
+const (
+	FileField = iota
+	LineField
+	ErrorKindField
+	ErrorColumnField
+	ErrorField // NULL in a good row
+	RawField
+	FirstValue
+)
+
+// Exec runs a statement that scans all of SourceTable, and returns what it read.
+func (f *File) Exec(sql string, arguments ...session.Value) (session.Tally, error) {
+	err := f.scan(func() error { return f.session.Exec(sql, arguments...) })
+	return f.tally, err
+}
+
+// Batches reads the file once, and calls write with each batch of its rows, in
+// order. A batch has the columns from FileField on, and expires with the call.
+func (f *File) Batches(write func(batch *session.Block) error) error {
+	const cellsPerBatch = 32 << 10
+	rowsPerBatch := cellsPerBatch / (FirstValue + len(f.Values))
+	query := "SELECT " + RejectFields + ", " + strings.Join(f.Values, ", ") + " FROM " + f.SourceTable
+	return f.scan(func() error {
+		statement, err := f.session.Prepare(query)
+		if err != nil {
+			return err
+		}
+		defer statement.Close()
+		batch := &session.Block{}
+		for more := true; more; {
+			more, err = statement.Fill(batch, rowsPerBatch)
+			if err != nil {
+				return err
+			}
+			f.noteBadRows(batch)
+			if err := write(batch); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// scan runs one pass over the file, and keeps its tally.
+func (f *File) scan(pass func() error) error {
+	if err := context.Cause(f.ctx); err != nil {
+		return err
+	}
+	f.session.TakeReads()
+	err := pass()
+	reads := f.session.TakeReads()
+	if err == nil && len(reads) > 0 {
+		f.tally = reads[0].Tally
+	}
+	return err
+}
+
+func (f *File) noteBadRows(batch *session.Block) {
+	for _, row := range batch.Rows {
+		problem := batch.Get(ErrorField, row)
+		if problem.Kind != session.Null {
+			f.NoteBadRow(batch.Get(LineField, row).Int(), problem.Bytes(), batch.Get(RawField, row).Bytes())
+		}
+	}
+}
+
+// NeedsBadRows reports whether a destination that took the file with Exec is to
+// give the bad rows to NoteBadRow, in order.
+func (f *File) NeedsBadRows() bool {
+	return f.rejected != nil || f.hasOnlyBadRows()
+}
+
+// NoteBadRow tells of a bad row by its _line, _error and _raw. Batches calls it itself.
+func (f *File) NoteBadRow(line int64, problem, raw []byte) {
+	if f.firstBad == "" {
+		f.firstBad = fmt.Sprintf("line %d: %s", line, problem)
+	}
+	f.rejected.addRow(line, raw)
+}
+
+// Refuse counts a good row that the destination does not take, by its _line and _raw.
+func (f *File) Refuse(line int64, raw []byte) {
+	f.refused++
+	f.rejected.addRow(line, raw)
+}
+
+func (f *File) hasOnlyBadRows() bool { return f.tally.Bad > 0 && f.tally.Bad == f.tally.Rows }

@@ -1,0 +1,146 @@
+// Package load puts the good rows of flat files into a table, and accounts for
+// all the others. A load takes effect as a whole or not at all.
+//
+// This package does what is the same for every destination: it chooses the
+// columns, counts the rows, writes the rejects file and applies the guards. A
+// [Target] only stores rows. Each kind has a package of its own below this one,
+// so that a program links only those that it uses.
+package load
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/flatsift/flatsift/vtab/outfile"
+	"github.com/flatsift/flatsift/vtab/session"
+)
+
+// Source is the files to load, and the table options to read them with.
+type Source = session.Source
+
+// Mode says what happens to the rows that the table already has.
+type Mode int
+
+// The modes.
+const (
+	RequireEmpty Mode = iota // fail with ErrHasRows if there are any
+	Append                   // keep them
+	Replace                  // delete them, and the table's rejects
+)
+
+// ErrHasRows matches the error of a load under RequireEmpty into a table that has rows.
+var ErrHasRows = errors.New("has rows")
+
+// Options says how to load. The zero value fills a table that is new or empty.
+type Options struct {
+	Mode Mode
+	// RejectsFile names a file that gets the rejected lines in their own bytes, so
+	// that they can be fixed and appended. It appears only if the load succeeds.
+	RejectsFile string
+	// Overwrite lets RejectsFile replace a file, but never a source or a database.
+	Overwrite bool
+	// Protected lists other files that RejectsFile must not replace.
+	Protected []string
+}
+
+// Run loads the source into the target, in one transaction. Rejected rows are no
+// error: the Result counts them. Cancelling ctx undoes the load, and the error
+// then wraps the context's cause.
+//
+// After an error nothing was loaded, unless Result.Committed is true. That
+// happens only if the rejects file could not be put in its place.
+func Run(ctx context.Context, source Source, target Target, options Options) (Result, error) {
+	destination, err := target.Open(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	defer destination.Close()
+	l := &loader{
+		ctx:         ctx,
+		destination: destination,
+		session:     destination.Session(),
+		options:     source.Definition(),
+		mode:        options.Mode,
+		startedAt:   time.Now().UTC().Format(time.DateTime),
+		currencies:  map[string]string{},
+	}
+	files, err := l.findFiles()
+	if err != nil {
+		return Result{}, err
+	}
+	if options.RejectsFile != "" {
+		l.rejects, err = createRejectsFile(l.session, files, options)
+		if err != nil {
+			return Result{}, err
+		}
+		defer l.rejects.file.Discard()
+	}
+	if err := l.loadAndCommit(files); err != nil {
+		return Result{}, fmt.Errorf("nothing was loaded: %w", err)
+	}
+	result := l.result(files)
+	if l.rejects == nil {
+		return result, nil
+	}
+	if err := l.rejects.file.Commit(); err != nil {
+		return result, fmt.Errorf("the load is done and its rejects are in %s, but: %w", result.RejectsTable, err)
+	}
+	return result, nil
+}
+
+// findFiles expands the globs. It returns no files if the option data gives the text.
+func (l *loader) findFiles() ([]string, error) {
+	files, err := l.session.Expand(l.options["filename"])
+	if err != nil {
+		return nil, err
+	}
+	for _, database := range l.session.DatabaseFiles() {
+		for _, file := range files {
+			if outfile.SameFile(file, database) {
+				return nil, fmt.Errorf("%s cannot be both a source and the database", file)
+			}
+		}
+	}
+	return files, nil
+}
+
+// loadAndCommit runs the transaction. If it fails, closing the destination undoes it.
+func (l *loader) loadAndCommit(files []string) error {
+	stopWatching := interruptOnCancel(l.ctx, l.session)
+	err := l.loadAll(files)
+	// An interrupt during the commit would leave it unclear what happened.
+	stopWatching()
+	if l.ctx.Err() != nil {
+		return context.Cause(l.ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return l.destination.Commit()
+}
+
+// interruptOnCancel interrupts the session's statements from when ctx is done until
+// stop is called. It repeats, since SQLite forgets an interrupt between two statements.
+func interruptOnCancel(ctx context.Context, s *session.Session) (stop func()) {
+	const interval = 20 * time.Millisecond
+	stopping, stopped := make(chan struct{}), make(chan struct{})
+	unregister := context.AfterFunc(ctx, func() {
+		defer close(stopped)
+		for {
+			s.Interrupt()
+			select {
+			case <-stopping:
+				return
+			case <-time.After(interval):
+			}
+		}
+	})
+	return func() {
+		close(stopping)
+		if !unregister() {
+			<-stopped
+		}
+	}
+}

@@ -1,0 +1,130 @@
+package sqlite
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flatsift/flatsift/vtab/load"
+	"github.com/flatsift/flatsift/vtab/session"
+)
+
+// table is a table of the main database.
+type table struct {
+	name         string
+	exists       bool
+	indexed      bool
+	withoutRowid bool
+	columns      []tableColumn // that take values
+	generated    []tableColumn
+}
+
+type tableColumn struct {
+	name, declared string
+	defaultSQL     string
+	notNull, key   bool
+	strict         bool // its table is STRICT
+}
+
+func (t *table) quoted() string     { return "main." + session.Name(t.name) }
+func (t *table) rejects() string    { return t.name + "_rejects" }
+func (t *table) rejectsSQL() string { return "main." + session.Name(t.rejects()) }
+
+// anyInsert returns a statement that compiles to all that an insertion can set off.
+func (t *table) anyInsert() string { return "INSERT INTO " + t.quoted() + " DEFAULT VALUES" }
+
+func (t *table) hasColumn(name string) bool {
+	return slices.ContainsFunc(t.columns, func(c tableColumn) bool { return strings.EqualFold(c.name, name) })
+}
+
+// affinity applies SQLite's rules to the declared type.
+func (c *tableColumn) affinity() string {
+	declared := strings.ToUpper(c.declared)
+	for _, rule := range [...][2]string{
+		{"INT", "INTEGER"}, {"CHAR", "TEXT"}, {"CLOB", "TEXT"}, {"TEXT", "TEXT"}, {"BLOB", "BLOB"},
+		{"REAL", "REAL"}, {"FLOA", "REAL"}, {"DOUB", "REAL"},
+	} {
+		if strings.Contains(declared, rule[0]) {
+			return rule[1]
+		}
+	}
+	if declared == "" || declared == "ANY" && c.strict {
+		return "BLOB"
+	}
+	return "NUMERIC"
+}
+
+// readAs returns the type of a flatfile table that reads values for the column.
+func (c *tableColumn) readAs() string {
+	switch {
+	case session.IsType(c.declared):
+		return c.declared
+	case c.affinity() == "NUMERIC": // an unknown type, which need not be a number
+		return "TEXT"
+	default:
+		return c.affinity()
+	}
+}
+
+func (c *tableColumn) describe() load.TableColumn {
+	return load.TableColumn{
+		Name:     c.name,
+		Type:     c.declared,
+		ReadAs:   c.readAs(),
+		Default:  c.defaultSQL,
+		NotNull:  c.notNull,
+		Key:      c.key,
+		Affinity: c.affinity(),
+	}
+}
+
+// identity returns the columns that tell the table's rows apart.
+func (t *table) identity() []string {
+	var names, primaryKey []string
+	for _, c := range slices.Concat(t.columns, t.generated) {
+		names = append(names, c.name)
+		if c.key {
+			primaryKey = append(primaryKey, c.name)
+		}
+	}
+	for _, rowid := range []string{"rowid", "_rowid_", "oid"} {
+		if !t.withoutRowid && !containsName(names, rowid) {
+			return []string{rowid}
+		}
+	}
+	if len(primaryKey) == 0 {
+		return names
+	}
+	return primaryKey
+}
+
+// readTable looks up a table, which need not exist.
+func readTable(db database, name string) (table, error) {
+	t := table{name: name}
+	var kind string
+	var strict bool
+	const tableQuery = `SELECT name, type, wr, strict, EXISTS (SELECT 1 FROM pragma_index_list(?1, 'main'))
+		FROM pragma_table_list(?1) WHERE schema = 'main'`
+	err := db.eachAbout(name, tableQuery, func(row []session.Value) {
+		t = table{name: row[0].String(), exists: true, withoutRowid: row[2].Int() != 0, indexed: row[4].Int() != 0}
+		kind, strict = row[1].String(), row[3].Int() != 0
+	})
+	if err != nil || !t.exists {
+		return t, err
+	}
+	if kind != "table" {
+		return t, fmt.Errorf("%s is not an ordinary table; name another with --into", session.PlainName(t.name))
+	}
+	err = db.eachAbout(name, `SELECT name, type, dflt_value, "notnull", pk, hidden FROM pragma_table_xinfo(?, 'main')`, func(row []session.Value) {
+		c := tableColumn{
+			name: row[0].String(), declared: row[1].String(), defaultSQL: row[2].String(),
+			notNull: row[3].Int() != 0, key: row[4].Int() != 0, strict: strict,
+		}
+		if row[5].Int() == 0 {
+			t.columns = append(t.columns, c)
+		} else {
+			t.generated = append(t.generated, c)
+		}
+	})
+	return t, err
+}
