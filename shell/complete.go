@@ -41,7 +41,7 @@ func (s *Shell) completions(text string) (typed string, words []string) {
 	tables, _ := s.tableNames("%") // completion does without what it cannot read
 	words = session.HiddenColumns()
 	for _, table := range tables {
-		columns, _ := s.strings("SELECT name FROM pragma_table_info(?)", session.String(table))
+		columns, _ := s.session.QueryStrings("SELECT name FROM pragma_table_info(?)", session.String(table))
 		for _, name := range append(columns, table) {
 			words = append(words, quote(name))
 		}

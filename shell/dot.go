@@ -176,11 +176,11 @@ func (s *Shell) dotTables(arguments []string) error {
 func (s *Shell) dotSchema(arguments []string) error {
 	pattern := session.String(append(arguments, "%")[0])
 	var text strings.Builder
-	names, err := s.strings(`SELECT name FROM `+everyObject+` WHERE sql IS NOT NULL AND tbl_name LIKE ?`, pattern)
+	names, err := s.session.QueryStrings(`SELECT name FROM `+everyObject+` WHERE sql IS NOT NULL AND tbl_name LIKE ?`, pattern)
 	if err != nil {
 		return err
 	}
-	definitions, err := s.strings(`SELECT sql || ';' FROM `+everyObject+` WHERE sql IS NOT NULL AND tbl_name LIKE ?`, pattern)
+	definitions, err := s.session.QueryStrings(`SELECT sql || ';' FROM `+everyObject+` WHERE sql IS NOT NULL AND tbl_name LIKE ?`, pattern)
 	for i, definition := range definitions {
 		// What was inferred is not in the statement that made a table.
 		if about, err := s.session.Describe(names[i]); err == nil && strings.HasPrefix(definition, "CREATE VIRTUAL") {

@@ -43,7 +43,6 @@ type Shell struct {
 	activity    activity
 	noted       map[string]bool // the notes that were shown
 	depth       int             // of .read
-	scratch     int             // tables made by withTable
 }
 
 // Formats lists the output formats.

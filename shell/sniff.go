@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"cmp"
+
 	"github.com/flatsift/flatsift/shell/internal/render"
 	"github.com/flatsift/flatsift/shell/internal/report"
 	"github.com/flatsift/flatsift/vtab/session"
@@ -16,15 +18,25 @@ func (s *Shell) sniff(files []string, d session.Definition) error {
 	if err != nil {
 		return err
 	}
-	return s.withTable(d, func(_ string, about *session.Description) error {
-		for _, note := range about.Notes {
-			s.stderr.say(render.Yellow, "note: "+render.Visible(note))
-		}
-		if s.wantsJSON() {
-			return printJSON(s, report.SniffDocument(about))
-		}
-		return s.print(s.safe(about.Statement(name)) + "\n")
-	})
+	const table = "flatsift sniff" // a name that no user's table is likely to have
+	if err := s.session.Create(table, d); err != nil {
+		return err
+	}
+	about, err := s.session.Describe(table)
+	if err == nil {
+		err = s.printDetected(name, about)
+	}
+	return cmp.Or(err, s.session.Exec("DROP TABLE IF EXISTS temp."+session.Name(table)))
+}
+
+func (s *Shell) printDetected(name string, about *session.Description) error {
+	for _, note := range about.Notes {
+		s.stderr.say(render.Yellow, "note: "+render.Visible(note))
+	}
+	if s.wantsJSON() {
+		return printJSON(s, report.SniffDocument(about))
+	}
+	return s.print(s.safe(about.Statement(name)) + "\n")
 }
 
 func (s *Shell) wantsJSON() bool {

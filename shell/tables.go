@@ -108,21 +108,6 @@ func (s *Shell) reserveSources(files []string) error {
 	return nil
 }
 
-// withTable lends a temporary table under a name that nothing else has.
-func (s *Shell) withTable(d session.Definition, use func(table string, about *session.Description) error) error {
-	s.scratch++
-	table := fmt.Sprint("flatsift source ", s.scratch)
-	if err := s.session.Create(table, d); err != nil {
-		return err
-	}
-	about, err := s.session.Describe(table)
-	if err == nil {
-		err = use(table, about)
-	}
-	s.session.TakeReads()
-	return cmp.Or(err, s.session.Exec("DROP TABLE IF EXISTS temp."+session.Name(table)))
-}
-
 // addNamedFile makes a table of the file in FROM 'file', if that is what a
 // statement's error is about.
 func (s *Shell) addNamedFile(sql string, failure error) (added bool, err error) {
@@ -168,26 +153,8 @@ func (s *Shell) showNotes(table string, notes []session.Note) {
 	}
 }
 
-// strings returns the first column of a query.
-func (s *Shell) strings(sql string, arguments ...session.Value) (column []string, err error) {
-	err = s.session.Each(sql, arguments, func(row []session.Value) error {
-		column = append(column, row[0].String())
-		return nil
-	})
-	return column, err
-}
-
-// number returns the one value of a query, or 0 if it has no row.
-func (s *Shell) number(sql string, arguments ...session.Value) (n int64, err error) {
-	err = s.session.Each(sql, arguments, func(row []session.Value) error {
-		n = row[0].Int()
-		return nil
-	})
-	return n, err
-}
-
 const everyObject = `(SELECT type, name, tbl_name, sql FROM temp.sqlite_schema UNION ALL SELECT type, name, tbl_name, sql FROM main.sqlite_schema)`
 
 func (s *Shell) tableNames(like string) ([]string, error) {
-	return s.strings(`SELECT DISTINCT name FROM `+everyObject+` WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' AND name LIKE ?`, session.String(like))
+	return s.session.QueryStrings(`SELECT DISTINCT name FROM `+everyObject+` WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' AND name LIKE ?`, session.String(like))
 }
