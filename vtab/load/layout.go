@@ -107,9 +107,9 @@ func (l *loader) layoutOfExistingTable() (*layout, error) {
 
 	// A table that a load made follows a new schema. Any other keeps its own.
 	replacesOwnTable := l.mode == Replace && y.createdByLoad
-	retyped := replacesOwnTable && (l.options.Get("types") != "" || l.options.Get("infer") != "")
+	retyped := replacesOwnTable && (l.tableOptions.Get("types") != "" || l.tableOptions.Get("infer") != "")
 	placeholder := y.createdByLoad && !l.hadRows && last.hasOnlyPlaceholder()
-	if l.options.Get("schema") != "" || retyped || placeholder {
+	if l.tableOptions.Get("schema") != "" || retyped || placeholder {
 		y.recreate = replacesOwnTable || placeholder
 		if l.mode != Replace && !placeholder {
 			y.lastChoices = last.choices

@@ -58,13 +58,13 @@ func Run(ctx context.Context, source Source, target Target, options Options) (Re
 	}
 	defer destination.Close()
 	l := &loader{
-		ctx:         ctx,
-		destination: destination,
-		session:     destination.Session(),
-		options:     source.Definition(),
-		mode:        options.Mode,
-		startedAt:   time.Now().UTC().Format(time.DateTime),
-		currencies:  map[string]string{},
+		ctx:          ctx,
+		destination:  destination,
+		session:      destination.Session(),
+		tableOptions: source.Definition(),
+		mode:         options.Mode,
+		startedAt:    time.Now().UTC().Format(time.DateTime),
+		currencies:   map[string]string{},
 	}
 	files, err := l.findFiles()
 	if err != nil {
@@ -92,7 +92,7 @@ func Run(ctx context.Context, source Source, target Target, options Options) (Re
 
 // findFiles expands the globs. It returns no files if the option data gives the text.
 func (l *loader) findFiles() ([]string, error) {
-	files, err := l.session.Expand(l.options["filename"])
+	files, err := l.session.Expand(l.tableOptions["filename"])
 	if err != nil {
 		return nil, err
 	}

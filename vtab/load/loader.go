@@ -11,12 +11,12 @@ import (
 
 // loader is one load: any number of files into one table, in one transaction.
 type loader struct {
-	ctx         context.Context
-	destination Destination
-	session     *session.Session
-	options     session.Definition // as they were given
-	mode        Mode
-	startedAt   string
+	ctx          context.Context
+	destination  Destination
+	session      *session.Session
+	tableOptions session.Definition // as they were given
+	mode         Mode
+	startedAt    string
 
 	table    Table
 	hadRows  bool // before the load
@@ -91,7 +91,7 @@ func (l *loader) prepare(columns *session.Schema) error {
 
 // definitions returns the options for each file.
 func (l *loader) definitions(files []string) []session.Definition {
-	d := l.options
+	d := l.tableOptions
 	if strings.HasSuffix(d.Get("max_errors"), "%") {
 		d = d.Set("max_errors") // it is of all the files together
 	}
@@ -148,7 +148,7 @@ func (l *loader) loadFile(index int, plan filePlan, about *session.Description) 
 
 // checkGuards fails a load that has written all of its rows, but must not be committed.
 func (l *loader) checkGuards() error {
-	if err := l.options.CheckErrors(l.rejectedRows(), l.tally.Rows); err != nil {
+	if err := l.tableOptions.CheckErrors(l.rejectedRows(), l.tally.Rows); err != nil {
 		return err
 	}
 	// A header alone says that there are no rows. An empty file is more likely a failed transfer.

@@ -29,7 +29,7 @@ func indexOfName(names []string, name string) int {
 
 // planFiles decides how each file is read, and prepares the table for them.
 func (l *loader) planFiles(definitions []session.Definition) ([]filePlan, error) {
-	l.layout.declared = l.options.Get("schema") != ""
+	l.layout.declared = l.tableOptions.Get("schema") != ""
 	files, err := l.surveyFiles(definitions)
 	if err != nil {
 		return nil, err
@@ -205,7 +205,7 @@ func (l *loader) reportUnmatched(plan *filePlan, about *session.Description) err
 		return fmt.Errorf("%s lacks %s but has %s, which may be a rename; give --schema, with FIELD 'name' or without the column",
 			fileLabel(file), nameList(missing), nameList(unused))
 	}
-	if about.Header == nil && l.layout.fromTable && l.options.Get("header") == "" {
+	if about.Header == nil && l.layout.fromTable && l.tableOptions.Get("header") == "" {
 		l.note(Note{Kind: NoHeader, File: file})
 	}
 	if len(missing) > 0 {

@@ -28,8 +28,8 @@ func (db database) execAll(statements ...string) error {
 	return nil
 }
 
-// eachAbout runs a query whose one parameter is the name of a table.
-func (db database) eachAbout(table, sql string, do func(row []session.Value)) error {
+// queryByTable runs a query whose one parameter is the name of a table.
+func (db database) queryByTable(table, sql string, do func(row []session.Value)) error {
 	return db.Each(sql, []session.Value{session.String(table)}, func(row []session.Value) error {
 		do(row)
 		return nil

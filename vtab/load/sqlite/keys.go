@@ -67,7 +67,7 @@ func qualified(row string, columns []string) []string {
 	return names
 }
 
-// literalList returns an SQL expression that spells out the values, as in 1, 'a'.
+// literalList returns an SQL expression that writes the values as literals, as in 1, 'a'.
 func literalList(values []string) string {
 	return "quote(" + strings.Join(values, ") || ', ' || quote(") + ")"
 }

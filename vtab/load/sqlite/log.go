@@ -33,7 +33,7 @@ func (d *destination) LastLoad() (*load.LogEntry, error) {
 	}
 	var last *load.LogEntry
 	query := "SELECT " + logFields + " FROM main." + load.LogTable + " WHERE target = ? ORDER BY id DESC LIMIT 1"
-	err = d.db.eachAbout(d.table.name, query, func(row []session.Value) {
+	err = d.db.queryByTable(d.table.name, query, func(row []session.Value) {
 		last = &load.LogEntry{
 			Target: row[0].String(), File: row[1].String(), LoadedAt: row[2].String(),
 			Lines: row[3].Int(), Rows: row[4].Int(), Loaded: row[5].Int(), Rejected: row[6].Int(), Repaired: row[7].Int(),

@@ -55,7 +55,7 @@ func (f *orphanFinder) find(violations []violation) (map[rowPlace]string, error)
 	// A duplicate can take the place of an orphan, and so keep the orphan's children.
 	// If that rules out nothing, the duplicates are there to stay out.
 	for _, withDuplicates := range []bool{true, false} {
-		orphans, err := f.unsupported(withDuplicates)
+		orphans, err := f.propagate(withDuplicates)
 		if err != nil || len(orphans) > 0 {
 			return orphans, err
 		}
@@ -72,9 +72,9 @@ func (f *orphanFinder) find(violations []violation) (map[rowPlace]string, error)
 	return orphans, nil
 }
 
-// unsupported rules out each row that refers to a value which no row holds, then
+// propagate rules out each row that refers to a value which no row holds, then
 // the rows that this leaves so, and so on. Rows that form a cycle hold each other.
-func (f *orphanFinder) unsupported(withDuplicates bool) (map[rowPlace]string, error) {
+func (f *orphanFinder) propagate(withDuplicates bool) (map[rowPlace]string, error) {
 	values, held, err := f.link(withDuplicates)
 	if err != nil {
 		return nil, err
@@ -139,19 +139,19 @@ func (f *orphanFinder) link(withDuplicates bool) (values []*keyValue, held [][]*
 }
 
 // keyIndex gives equal values of a key one keyValue. It asks the table how it
-// spells each, since 1 may equal '1' there, and 'a' may equal 'A'.
+// stores each, since 1 may equal '1' there, and 'a' may equal 'A'.
 type keyIndex struct {
 	statements *statementCache
 	key        *foreignKey
 	query      string
-	bySpelling map[string]*keyValue
+	byLiteral  map[string]*keyValue
 	values     []*keyValue
 }
 
 func newKeyIndex(statements *statementCache, key *foreignKey) *keyIndex {
 	given := parameters(len(key.columns))
 	query := fmt.Sprintf("SELECT (SELECT %s %s), %s", literalList(qualified("parent", key.parentColumns)), key.parentRow(given), literalList(given))
-	return &keyIndex{statements: statements, key: key, query: query, bySpelling: map[string]*keyValue{}}
+	return &keyIndex{statements: statements, key: key, query: query, byLiteral: map[string]*keyValue{}}
 }
 
 // lookUp returns nil if one of the columns is NULL, since that refers to nothing.
@@ -159,19 +159,19 @@ func (x *keyIndex) lookUp(columns []session.Value) (*keyValue, error) {
 	if slices.ContainsFunc(columns, func(v session.Value) bool { return v.Kind == session.Null }) {
 		return nil, nil
 	}
-	var spelling string
+	var literal string
 	var inTable bool
 	err := x.statements.each(x.query, columns, func(row []session.Value) {
 		inTable = row[0].Kind != session.Null
-		spelling = row[1].String()
+		literal = row[1].String()
 		if inTable {
-			spelling = row[0].String()
+			literal = row[0].String()
 		}
 	})
-	value := x.bySpelling[spelling]
+	value := x.byLiteral[literal]
 	if value == nil {
 		value = &keyValue{key: x.key, inTable: inTable}
-		x.bySpelling[spelling] = value
+		x.byLiteral[literal] = value
 		x.values = append(x.values, value)
 	}
 	return value, err

@@ -26,7 +26,7 @@ type Target struct {
 
 // Open implements [load.Target].
 func (t Target) Open(ctx context.Context) (load.Destination, error) {
-	d := &destination{Target: t}
+	d := &destination{target: t}
 	switch {
 	case t.Table == "":
 		return nil, errors.New("the table to load has no name")
@@ -37,14 +37,14 @@ func (t Target) Open(ctx context.Context) (load.Destination, error) {
 	case t.Session.InTransaction():
 		return nil, errors.New("a load is a transaction of its own; COMMIT or ROLLBACK first")
 	}
-	d.db = database{Session: d.Target.Session, ctx: ctx}
+	d.db = database{Session: d.target.Session, ctx: ctx}
 	return d, nil
 }
 
 // destination is a Target during one load.
 type destination struct {
-	Target
-	db database
+	target Target
+	db     database
 
 	ownsSession    bool
 	createdFile    bool // the database did not exist before
@@ -59,13 +59,13 @@ type destination struct {
 }
 
 func (d *destination) connect() error {
-	if d.Path == "" {
+	if d.target.Path == "" {
 		return errors.New("the database to load has no path")
 	}
-	_, err := os.Lstat(d.Path)
+	_, err := os.Lstat(d.target.Path)
 	d.createdFile = errors.Is(err, fs.ErrNotExist)
 	d.ownsSession = true
-	d.Target.Session, err = session.OpenDatabase(d.Path, os.Stdin)
+	d.target.Session, err = session.OpenDatabase(d.target.Path, os.Stdin)
 	return err
 }
 
@@ -81,9 +81,9 @@ func (d *destination) Begin() (load.Table, error) {
 	d.db.EnforceForeignKeys(true)
 	// The page size takes effect only in a database that is still empty.
 	if err := d.db.execAll("PRAGMA page_size = 16384", "BEGIN IMMEDIATE", "PRAGMA defer_foreign_keys = ON"); err != nil {
-		return load.Table{}, fmt.Errorf("%s: %w", d.Path, err)
+		return load.Table{}, fmt.Errorf("%s: %w", d.target.Path, err)
 	}
-	if strings.EqualFold(d.Table, load.LogTable) {
+	if strings.EqualFold(d.target.Table, load.LogTable) {
 		return load.Table{}, fmt.Errorf("%s is the log of loads; name another table with --into", load.LogTable)
 	}
 	return d.describeTable()
@@ -91,7 +91,7 @@ func (d *destination) Begin() (load.Table, error) {
 
 // describeTable reads the table's definition anew.
 func (d *destination) describeTable() (load.Table, error) {
-	t, err := readTable(d.db, d.Table)
+	t, err := readTable(d.db, d.target.Table)
 	if err != nil {
 		return load.Table{}, err
 	}
@@ -134,8 +134,8 @@ func (d *destination) Close() {
 		return
 	}
 	d.db.Close()
-	info, err := os.Stat(d.Path)
+	info, err := os.Stat(d.target.Path)
 	if d.createdFile && err == nil && info.Size() == 0 {
-		_ = os.Remove(d.Path) // an empty file is no loss if it stays
+		_ = os.Remove(d.target.Path) // an empty file is no loss if it stays
 	}
 }

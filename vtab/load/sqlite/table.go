@@ -105,7 +105,7 @@ func readTable(db database, name string) (table, error) {
 	var strict bool
 	const tableQuery = `SELECT name, type, wr, strict, EXISTS (SELECT 1 FROM pragma_index_list(?1, 'main'))
 		FROM pragma_table_list(?1) WHERE schema = 'main'`
-	err := db.eachAbout(name, tableQuery, func(row []session.Value) {
+	err := db.queryByTable(name, tableQuery, func(row []session.Value) {
 		t = table{name: row[0].String(), exists: true, withoutRowid: row[2].Int() != 0, indexed: row[4].Int() != 0}
 		kind, strict = row[1].String(), row[3].Int() != 0
 	})
@@ -115,7 +115,7 @@ func readTable(db database, name string) (table, error) {
 	if kind != "table" {
 		return t, fmt.Errorf("%s is not an ordinary table; name another with --into", session.PlainName(t.name))
 	}
-	err = db.eachAbout(name, `SELECT name, type, dflt_value, "notnull", pk, hidden FROM pragma_table_xinfo(?, 'main')`, func(row []session.Value) {
+	err = db.queryByTable(name, `SELECT name, type, dflt_value, "notnull", pk, hidden FROM pragma_table_xinfo(?, 'main')`, func(row []session.Value) {
 		c := tableColumn{
 			name: row[0].String(), declared: row[1].String(), defaultSQL: row[2].String(),
 			notNull: row[3].Int() != 0, key: row[4].Int() != 0, strict: strict,

@@ -89,11 +89,14 @@ func newTableWriter(db database, t *table, loadedAt session.Value, emptied bool)
 	return w, nil
 }
 
+// watchOutwardKeys starts the watch, unless it is running.
 func (w *tableWriter) watchOutwardKeys() (err error) {
-	if w.outward == nil {
-		// Without triggers, nothing can supply the parent before the statement ends.
-		w.outward, err = watchKeys(w.statements, "flatsift keys to other tables", w.outwardKeys, !w.hasTriggers)
+	if w.outward != nil {
+		return nil
 	}
+	// Without triggers, nothing can supply the parent before the statement ends.
+	abortAtOnce := !w.hasTriggers
+	w.outward, err = watchKeys(w.statements, "flatsift keys to other tables", w.outwardKeys, abortAtOnce)
 	return err
 }
 
