@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/flatsift/flatsift/vtab/internal/host/modernc"
+	"github.com/flatsift/flatsift/vtab/internal/rewrite"
 	"github.com/flatsift/flatsift/vtab/internal/source"
 	"github.com/flatsift/flatsift/vtab/internal/table"
 )
@@ -19,8 +20,9 @@ import (
 // Interrupt and Progress.
 type Session struct {
 	*modernc.Conn
-	tables *table.Connection
-	files  *source.Files
+	tables   *table.Connection
+	files    *source.Files
+	rewriter rewrite.Rewriter
 }
 
 // Open opens or creates a database, in which the file name - reads stdin, unless that is nil.
@@ -34,7 +36,21 @@ func Open(path string, stdin *os.File) (*Session, error) {
 		conn.Close()
 		return nil, err
 	}
+	s.rewriter = rewrite.Rewriter{Conn: conn, Tables: s.tables, Connect: openScratch}
 	return s, nil
+}
+
+// openScratch opens a connection in memory that evaluates expressions as a session does.
+func openScratch() (*modernc.Conn, error) {
+	conn, err := modernc.Open(":memory:")
+	if err != nil {
+		return nil, err
+	}
+	if err := conn.Install(new(table.Connection).Extension(nil)); err != nil {
+		conn.Close()
+		return nil, err
+	}
+	return conn, nil
 }
 
 // Create makes a temporary flatfile table.

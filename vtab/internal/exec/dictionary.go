@@ -33,7 +33,7 @@ func (t *tuples) len() int {
 // size returns about how many bytes of memory the combinations take.
 func (t *tuples) size() (size int) {
 	for i := range t.levels {
-		size += 32*len(t.levels[i].entries) + len(t.levels[i].text)
+		size += t.levels[i].size()
 	}
 	return size
 }
@@ -94,6 +94,9 @@ func (e dictionaryEntry) hash() uint64 {
 	high, low := bits.Mul64(e.first^salts[0], (e.last^salts[1])+uint64(e.parent)<<32+uint64(e.shape))
 	return (high ^ low) * 0x9e3779b97f4a7c15 >> 32
 }
+
+// size returns about how many bytes of memory the entries take.
+func (d *dictionary) size() int { return 36*len(d.entries) + len(d.text) }
 
 // refine replaces the number of each row by that of the row's pair, and appends
 // to firsts the rows whose pair is new.

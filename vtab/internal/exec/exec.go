@@ -14,3 +14,9 @@ type Rows interface {
 	// Next returns a block that has Rows, or nil at the end. It expires with the next call.
 	Next() (*cell.Block, error)
 }
+
+// Reader is a sequence of blocks that holds something until it is closed.
+type Reader interface {
+	Rows
+	Close()
+}

@@ -20,6 +20,9 @@ const (
 	blobKey
 )
 
+// numberKeyLength is the length of the key of any number.
+const numberKeyLength = 1 + 8 + 2
+
 // appendKey appends bytes that sort as the value does, and that are equal if
 // SQLite could find the values equal. No key is a prefix of another.
 func appendKey(out []byte, key plan.Key, v cell.Value) []byte {

@@ -114,6 +114,3 @@ func radixSort(entries, spare []sortEntry) {
 	}
 	copy(entries, from)
 }
-
-// resize returns a slice of the given length, whose content is unspecified.
-func resize[T any](s []T, length int) []T { return slices.Grow(s[:0], length)[:length] }

@@ -25,11 +25,6 @@ type Sorter struct {
 	top   int                    // if not 0, only the first rows are kept: at least so many
 	kept  int                    // segments in runs, if there is a top
 	bound atomic.Pointer[[]byte] // the key from which on no row can be among the top
-
-	reading    segments
-	skip       int // rows still to pass over
-	block      cell.Block
-	prefetcher *prefetcher
 }
 
 // Limits bounds the work of an operator.
@@ -122,73 +117,5 @@ func (s *Sorter) cutToTop() error {
 // IsWhole reports whether the sorter has dropped no row.
 func (s *Sorter) IsWhole() bool { return s.bound.Load() == nil }
 
-// Start begins to read the rows, after so many of them.
-func (s *Sorter) Start(skip int) {
-	s.stopReading()
-	s.reading, s.skip = &merger{sources: slices.Concat(s.spill.readers(), s.readers())}, skip
-	if !s.IsWhole() {
-		s.reading = &topSegments{s.reading, s.top}
-	}
-}
-
-// topSegments ends a sequence after so many rows. Later ones may have gaps between them.
-type topSegments struct {
-	segments
-	rows int
-}
-
-func (t *topSegments) next() (*segment, error) {
-	if t.rows <= 0 {
-		return nil, nil
-	}
-	s, err := t.segments.next()
-	if s != nil {
-		t.rows -= s.count()
-	}
-	return s, err
-}
-
-// Next returns the next rows, or nil.
-func (s *Sorter) Next() (*cell.Block, error) {
-	if s.prefetcher != nil {
-		return s.prefetcher.Next()
-	}
-	if err := s.fill(&s.block); err != nil || len(s.block.Rows) == 0 {
-		return nil, err
-	}
-	if isFull(&s.block, len(s.selection.columns)) { // there is much to come, and the workers are idle by now
-		s.prefetcher = prefetch(s.fill)
-	}
-	return &s.block, nil
-}
-
-// fill unpacks the next segments into b.
-func (s *Sorter) fill(b *cell.Block) error {
-	b.Reset(s.selection.width)
-	for len(b.Rows) <= s.skip || !isFull(b, len(s.selection.columns)) {
-		next, err := s.reading.next()
-		if err != nil {
-			return err
-		}
-		if next == nil {
-			break
-		}
-		next.unpack(b, s.selection.columns)
-	}
-	b.Rows = b.Rows[:copy(b.Rows, b.Rows[min(s.skip, len(b.Rows)):])]
-	s.skip = 0
-	return nil
-}
-
-// Close stops any reading, and removes the temporary file if there is one.
-func (s *Sorter) Close() {
-	s.stopReading()
-	s.spill.close()
-}
-
-func (s *Sorter) stopReading() {
-	if s.prefetcher != nil {
-		s.prefetcher.stop()
-		s.prefetcher = nil
-	}
-}
+// Close removes the temporary file, if there is one. All readers must be closed.
+func (s *Sorter) Close() { s.spill.close() }

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/flatsift/flatsift/vtab/internal/moment"
@@ -29,13 +30,32 @@ func (s *Schema) Declared(place int) Declared {
 	return declared
 }
 
-// Definition returns the column as it stands in a CREATE TABLE.
-func (d Declared) Definition() string {
-	text := Name(d.Name) + " " + d.Affinity
-	if d.Collation != "" {
-		text += " COLLATE " + Name(d.Collation)
+// Type returns what follows the column's name in a CREATE TABLE.
+func (d Declared) Type() string {
+	if d.Collation == "" {
+		return d.Affinity
 	}
-	return text
+	return d.Affinity + " COLLATE " + Name(d.Collation)
+}
+
+// AffinityOf returns the affinity of a column that SQLite is told has a type. See
+// https://sqlite.org/datatype3.html#determination_of_column_affinity.
+func AffinityOf(declaredType string) string {
+	declaredType = strings.ToUpper(declaredType)
+	has := func(parts ...string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(declaredType, part) })
+	}
+	switch {
+	case has("INT"):
+		return "INTEGER"
+	case has("CHAR", "CLOB", "TEXT"):
+		return "TEXT"
+	case has("BLOB") || declaredType == "":
+		return "BLOB"
+	case has("REAL", "FLOA", "DOUB"):
+		return "REAL"
+	}
+	return "NUMERIC"
 }
 
 // Declaration returns the table as SQLite is told of it. It has no NOT NULL,
@@ -43,7 +63,8 @@ func (d Declared) Definition() string {
 func (s *Schema) Declaration() string {
 	list := make([]string, Hidden+len(s.Columns))
 	for place := range list {
-		list[place] = s.Declared(place).Definition()
+		column := s.Declared(place)
+		list[place] = Name(column.Name) + " " + column.Type()
 		if place < Hidden {
 			list[place] += " HIDDEN"
 		}

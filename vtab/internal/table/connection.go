@@ -47,6 +47,9 @@ func (c *Connection) Find(name string) (found *Table) {
 	return found
 }
 
+// Tables returns the open tables. The slice must not be changed.
+func (c *Connection) Tables() []*Table { return c.tables }
+
 // Open returns the table that has a name, and has SQLite open it if it is a stored one.
 func (c *Connection) Open(db host.Database, name string) (*Table, error) {
 	if _, err := db.QueryInt("SELECT 1 FROM " + schema.Name(name) + " WHERE 0"); err != nil {

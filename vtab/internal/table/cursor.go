@@ -22,7 +22,7 @@ type cursor struct {
 	rows    exec.Rows          // nil if there are none
 	pass    *Pass              // the same as rows, while the file is streamed
 	repeats *exec.RepeatFilter // of the pass, for DISTINCT
-	sorted  *sortedRows        // the same as rows, during a sort that serves one call
+	sorted  exec.Reader        // the same as rows, while they come from a sort
 
 	input input
 	probe exec.Probe
@@ -59,7 +59,7 @@ func (c *cursor) Filter(text []byte, arguments []host.Argument) error {
 	case again:
 		err = c.startLookup(arguments)
 	case len(state.OrderBy) > 0:
-		c.sorted = c.table.sort(c.selection(arguments, false).WithUntrackedIf(state.Wide), state.Plan)
+		c.sorted = c.table.Sort(c.selection(arguments, false).WithUntrackedIf(state.Wide), state.Plan)
 		c.rows = c.sorted
 	default:
 		err = c.startStream(arguments)
@@ -121,13 +121,13 @@ func (c *cursor) startLookup(arguments []host.Argument) error {
 func (c *cursor) startStoredSort(arguments []host.Argument) (err error) {
 	state := c.current
 	if state.sorter == nil {
-		state.sorter, err = c.table.fillSorter(c.selection(arguments, true).WithUntrackedIf(state.Wide), state.Plan, 0)
+		state.sorter, err = c.table.FillSorter(c.selection(arguments, true).WithUntrackedIf(state.Wide), state.Plan, 0)
 		if err != nil {
 			return err
 		}
 	}
-	state.sorter.Start(0)
-	c.rows = state.sorter
+	c.sorted = state.sorter.Read(0)
+	c.rows = c.sorted
 	return nil
 }
 

@@ -20,15 +20,17 @@ type sortedRows struct {
 	plan      *plan.Plan
 
 	sorter *exec.Sorter // nil before the first pass
-	given  int          // rows
+	reader *exec.SortReader
+	given  int // rows
 }
 
-func (t *Table) sort(selection exec.Selection, p *plan.Plan) *sortedRows {
+// Sort returns the selected rows in the order of a plan.
+func (t *Table) Sort(selection exec.Selection, p *plan.Plan) exec.Reader {
 	return &sortedRows{table: t, selection: selection, plan: p}
 }
 
-// fillSorter reads the table into a sorter, which may keep only so many top rows unless that is 0.
-func (t *Table) fillSorter(selection exec.Selection, p *plan.Plan, top int) (*exec.Sorter, error) {
+// FillSorter reads the table into a sorter, which may keep only so many top rows unless that is 0.
+func (t *Table) FillSorter(selection exec.Selection, p *plan.Plan, top int) (*exec.Sorter, error) {
 	sorter := exec.NewSorter(selection, p.OrderBy, top, t.Limits())
 	if err := t.Feed(sorter.Request(), p, sorter.Add); err != nil {
 		sorter.Close()
@@ -43,7 +45,7 @@ func (s *sortedRows) Next() (*cell.Block, error) {
 			return nil, err
 		}
 	}
-	b, err := s.sorter.Next()
+	b, err := s.reader.Next()
 	if b != nil {
 		s.given += len(b.Rows)
 	}
@@ -59,15 +61,16 @@ func (s *sortedRows) sortRows() (err error) {
 	if s.plan.TopFirst && s.given == 0 {
 		top = topRows
 	}
-	s.sorter, err = s.table.fillSorter(s.selection, s.plan, top)
+	s.sorter, err = s.table.FillSorter(s.selection, s.plan, top)
 	if err == nil {
-		s.sorter.Start(s.given)
+		s.reader = s.sorter.Read(s.given)
 	}
 	return err
 }
 
 func (s *sortedRows) Close() {
 	if s.sorter != nil {
+		s.reader.Close()
 		s.sorter.Close()
 		s.sorter = nil
 	}

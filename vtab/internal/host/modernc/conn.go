@@ -157,3 +157,32 @@ func (c *Conn) EnforceForeignKeys(on bool) {
 
 // Database returns the connection as its tables see it.
 func (c *Conn) Database() host.Database { return database{c.db} }
+
+// LastRowID returns the rowid of the last row that was inserted.
+func (c *Conn) LastRowID() int64 { return sqlite3.Xsqlite3_last_insert_rowid(c.tls, c.db) }
+
+// HasTable reports whether a name stands for a table and not a view. If database
+// is "", the name is looked for as in a statement.
+func (c *Conn) HasTable(database, table string) bool {
+	_, found := c.Collation(database, table, "")
+	return found
+}
+
+// Collation returns the collation of a table's column. See
+// https://sqlite.org/c3ref/table_column_metadata.html.
+func (c *Conn) Collation(database, table, column string) (collation string, found bool) {
+	var names [3]uintptr
+	for i, name := range [...]string{database, table, column} {
+		if name != "" || i == 1 {
+			names[i] = cString(c.tls, name)
+			defer sqlite3.Xsqlite3_free(c.tls, names[i])
+		}
+	}
+	out := c.tls.Alloc(int(pointerSize))
+	defer c.tls.Free(int(pointerSize))
+	code := sqlite3.Xsqlite3_table_column_metadata(c.tls, c.db, names[0], names[1], names[2], 0, out, 0, 0, 0)
+	if code != sqlite3.SQLITE_OK {
+		return "", false
+	}
+	return libc.GoString(*at[uintptr](out)), true
+}

@@ -1,6 +1,8 @@
 package modernc
 
 import (
+	"slices"
+
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
 
@@ -28,24 +30,59 @@ func (s *Stmt) Columns() []string {
 	return names
 }
 
+// Parameters returns the name of each parameter with its prefix, or "" for one that has none.
+func (s *Stmt) Parameters() []string {
+	names := make([]string, sqlite3.Xsqlite3_bind_parameter_count(s.conn.tls, s.handle))
+	for i := range names {
+		names[i] = libc.GoString(sqlite3.Xsqlite3_bind_parameter_name(s.conn.tls, s.handle, int32(i+1)))
+	}
+	return names
+}
+
+// ColumnType returns the declared type of a result's column, or "" for an expression.
+func (s *Stmt) ColumnType(column int) string {
+	return libc.GoString(sqlite3.Xsqlite3_column_decltype(s.conn.tls, s.handle, int32(column)))
+}
+
 // Each runs the statement from its start, and calls do with each row, which
 // expires with the call. Do may be nil if there are no rows.
 func (s *Stmt) Each(arguments []cell.Value, do func(row []cell.Value) error) error {
-	defer sqlite3.Xsqlite3_reset(s.conn.tls, s.handle)
+	defer s.Reset()
+	if err := s.Bind(arguments); err != nil {
+		return err
+	}
+	for {
+		row, err := s.Step()
+		if row == nil {
+			return err
+		}
+		if err := do(row); err != nil {
+			return err
+		}
+	}
+}
+
+// Bind gives the first parameters their values, which they keep from run to run.
+func (s *Stmt) Bind(arguments []cell.Value) error {
 	for i, v := range arguments {
 		if err := s.conn.errorOf(s.bind(int32(i+1), v)); err != nil {
 			return err
 		}
 	}
-	for {
-		if more, err := s.step(); !more {
-			return err
-		}
-		if err := do(s.readRow()); err != nil {
-			return err
-		}
-	}
+	return nil
 }
+
+// Step returns the next row, which expires with the next call, or nil at the end.
+func (s *Stmt) Step() ([]cell.Value, error) {
+	more, err := s.step()
+	if !more {
+		return nil, err
+	}
+	return s.readRow(), nil
+}
+
+// Reset ends a run of the statement.
+func (s *Stmt) Reset() { sqlite3.Xsqlite3_reset(s.conn.tls, s.handle) }
 
 func (s *Stmt) bind(place int32, v cell.Value) (code int32) {
 	tls, length := s.conn.tls, uint64(len(v.Bytes()))
@@ -79,7 +116,7 @@ func (s *Stmt) step() (more bool, err error) {
 
 // readRow returns the row that the statement has stepped to. It expires with the next step.
 func (s *Stmt) readRow() []cell.Value {
-	s.row = s.row[:0]
+	s.row = slices.Grow(s.row[:0], 1) // it is not nil even if it has no values
 	if PrivateStructs {
 		s.row = appendResultRow(s.row, s.conn.tls, s.handle)
 		return s.row
