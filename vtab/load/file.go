@@ -12,7 +12,7 @@ import (
 // rows in one of two ways, and File counts them in either:
 //
 //   - as SQL, by giving Exec a statement that selects Values from SourceTable;
-//   - as typed rows, good and bad in one pass, from Batches.
+//   - as typed rows, good and bad in one pass, from Batches or Rows.
 //
 // It calls Refuse for each good row that it does not store.
 type File struct {
@@ -32,7 +32,7 @@ type File struct {
 // RejectFields lists the hidden columns that describe a bad row, as SQL.
 const RejectFields = "_file, _line, _error_kind, _error_column, _error, _raw"
 
-// The columns of a batch: those of RejectFields, and then the File's Values.
+// The columns of a batch or a row: those of RejectFields, and then the File's Values.
 const (
 	FileField = iota
 	LineField
@@ -54,9 +54,8 @@ func (f *File) Exec(sql string, arguments ...session.Value) (session.Tally, erro
 func (f *File) Batches(write func(batch *session.Block) error) error {
 	const cellsPerBatch = 32 << 10
 	rowsPerBatch := cellsPerBatch / (FirstValue + len(f.Values))
-	query := "SELECT " + RejectFields + ", " + strings.Join(f.Values, ", ") + " FROM " + f.SourceTable
 	return f.scan(func() error {
-		statement, err := f.session.Prepare(query)
+		statement, err := f.session.Prepare(f.allRows())
 		if err != nil {
 			return err
 		}
@@ -74,6 +73,23 @@ func (f *File) Batches(write func(batch *session.Block) error) error {
 		}
 		return nil
 	})
+}
+
+// Rows is like Batches for a destination that stores one row at a time, and
+// saves copying the rows.
+func (f *File) Rows(write func(row []session.Value) error) error {
+	return f.scan(func() error {
+		return f.session.Each(f.allRows(), nil, func(row []session.Value) error {
+			if row[ErrorField].Kind != session.Null {
+				f.NoteBadRow(row[LineField].Int(), row[ErrorField].Bytes(), row[RawField].Bytes())
+			}
+			return write(row)
+		})
+	})
+}
+
+func (f *File) allRows() string {
+	return "SELECT " + RejectFields + ", " + strings.Join(f.Values, ", ") + " FROM " + f.SourceTable
 }
 
 // scan runs one pass over the file, and keeps its tally.
@@ -105,7 +121,7 @@ func (f *File) NeedsBadRows() bool {
 	return f.rejected != nil || f.hasOnlyBadRows()
 }
 
-// NoteBadRow tells of a bad row by its _line, _error and _raw. Batches calls it itself.
+// NoteBadRow tells of a bad row by its _line, _error and _raw. Batches and Rows call it themselves.
 func (f *File) NoteBadRow(line int64, problem, raw []byte) {
 	if f.firstBad == "" {
 		f.firstBad = fmt.Sprintf("line %d: %s", line, problem)

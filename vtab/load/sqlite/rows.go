@@ -32,18 +32,9 @@ func (n *insertion) oneByOne() error {
 	}
 	w.insertRow = insertRow
 	place := rowPlace{file: n.file.Index}
-	row := make([]session.Value, load.FirstValue+len(n.file.Values))
-	return n.file.Batches(func(batch *session.Block) error {
-		for _, index := range batch.Rows {
-			for column := range row {
-				row[column] = batch.Get(column, index)
-			}
-			place.row++
-			if err := w.writeRow(place, row); err != nil {
-				return err
-			}
-		}
-		return nil
+	return n.file.Rows(func(row []session.Value) error {
+		place.row++
+		return w.writeRow(place, row)
 	})
 }
 
