@@ -58,15 +58,14 @@ func (f *File) sample(s *schema.Schema) (*sample, error) {
 		at := 0
 		for ; f.skip < skip && at < len(p.head); f.skip++ {
 			end, next := p.lines.LineEnd(p.head, at)
-			kind := record.NotSkipped
+			kind := TitleLine
 			if len(bytes.Trim(p.head[at:end], " \t,;|")) == 0 && !s.KeepBlank {
-				kind = record.Blank
+				kind = BlankLine
 			}
-			f.Preamble.Count(p.lines.Lines(p.head[at:next]), kind, &f.Preamble.Title)
+			f.pass(kind, p.lines.Lines(p.head[at:next]), next-at)
 			at = next
 		}
-		f.Records.Discard(at)
-		p.offset += int64(at)
+		p.offset = f.offset
 	}
 	p.complete = p.whole
 	if p.whole {

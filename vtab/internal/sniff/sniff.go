@@ -18,9 +18,11 @@ type File struct {
 	Records  *source.Lookahead // the text, from the line after the header
 	Layout   *record.Layout
 	Preamble record.Tally // the lines before Records
+	Skipped  []LineRange  // those lines by kind, in order
 	Decisive []string     // the undeclared options that give some sampled values another reading
 
-	skip int // lines before the header, as the skip option counts them
+	offset int64 // of Records in the file's text
+	skip   int   // lines before the header, as the skip option counts them
 
 	siblings    *Siblings
 	stop        func() bool // ends a look at the siblings
@@ -89,11 +91,10 @@ func (f *File) passHeader(v *preview, header int) {
 	line := &v.records[header]
 	for at := 0; at < line.start; f.skip++ {
 		end, next := v.dialect.LineEnd(v.head, at)
-		f.Preamble.Count(v.dialect.Lines(v.head[at:next]), f.Layout.Skips(v.head[at:end]), &f.Preamble.Title)
+		f.pass(kindOf(f.Layout.Skips(v.head[at:end]), TitleLine), v.dialect.Lines(v.head[at:next]), next-at)
 		at = next
 	}
-	f.Preamble.Header = int64(v.dialect.Lines(v.head[line.start:line.next]))
-	f.Records.Discard(line.next)
+	f.pass(HeaderLine, v.dialect.Lines(v.head[line.start:line.next]), line.next-line.start)
 }
 
 // Settings returns what was detected as table options, leaving out what is unsettled.
