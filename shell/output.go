@@ -7,8 +7,8 @@ import (
 // outputFile is a file that results go to.
 type outputFile struct {
 	*outfile.File
-	name   string
-	spoilt error // why it must not take its place
+	name       string
+	incomplete error // why it must not take its place
 }
 
 func (s *Shell) createOutput(name string) (*outputFile, error) {
@@ -31,9 +31,9 @@ func (s *Shell) finishOutput(slot **outputFile) error {
 	if output == nil {
 		return nil
 	}
-	if output.spoilt != nil && !output.IsStream() {
+	if output.incomplete != nil && !output.IsStream() {
 		output.Discard()
-		return output.spoilt
+		return output.incomplete
 	}
 	return output.Commit()
 }
