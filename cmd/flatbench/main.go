@@ -34,7 +34,7 @@ func main() {
 	pflag.IntSliceVar(&b.rows, "rows", []int{50_000, 5_000_000}, "sizes of file; the wide one has a twentieth of the rows")
 	pflag.Float64SliceVar(&b.bad, "bad", []float64{0, 1, 100}, "percentages of bad rows")
 	pflag.StringSliceVar(&b.shapes, "shapes", []string{"narrow", "quoted", "wide"}, "kinds of file")
-	pflag.StringSliceVar(&b.only, "jobs", []string{"count", "bad rows", "filter", "sum", "group", "export", "load"}, "jobs to time")
+	pflag.StringSliceVar(&b.only, "jobs", nil, "jobs to time, by their names in the table (default: all)")
 	pflag.IntVar(&b.runs, "runs", 3, "runs of each, of which the median counts")
 	pflag.Parse()
 	if err := b.run(); err != nil {
@@ -74,7 +74,7 @@ func (b *bench) timeFile(s shape, rows int, bad float64) error {
 	for _, j := range b.jobs(s, path) {
 		// With no good row there is nothing to add up, a load is refused, and
 		// DuckDB leaves some rows out of its rejects.
-		if !slices.Contains(b.only, j.name) || bad == 100 && j.name != "count" {
+		if len(b.only) > 0 && !slices.Contains(b.only, j.name) || bad == 100 && j.name != "count" {
 			continue
 		}
 		ours, peer, err := j.measure(max(b.runs, 1))

@@ -149,6 +149,11 @@ func (g generator) query() string {
 	case 7:
 		join := g.pick(" JOIN ", " LEFT JOIN ") + g.pick("names l ON l.key = t.k", "names l ON t.c = l.key", "sizes l ON l.key = t.f", "sizes l ON t.k = l.key", "names l ON l.label = t.k")
 		return "SELECT l.label, " + g.aggregate() + ", sum(m * l.rate) FROM t" + join + g.pick(g.where(), " WHERE l.rate > n") + " GROUP BY 1"
+	case 9:
+		own := g.pick("lower(b.k)", "b.n + 0", "CAST(b.n AS TEXT)", "+b.c", "json_type(b.k)", "b.f * ?1")
+		other := g.pick("lower(a.c)", "a.c", "a.k || ''", "a.f + 0", "CAST(a.k AS INT)")
+		return "SELECT " + g.pick("*", "b.*, a.id", "a.id, b.id, b._line") + " FROM t a " + g.pick("JOIN", "LEFT JOIN") + " t b ON " + g.pick(own+" = "+other, other+" = "+own) +
+			" AND b.id < 30 WHERE a.id < 20 ORDER BY a.id, b.id"
 	case 8:
 		return g.pick("SELECT count(*), sum(y), max(x) FROM (", "SELECT * FROM (", "SELECT x, x = 'A', x = 2, y = '2' FROM (") + g.grouped() + ")"
 	}

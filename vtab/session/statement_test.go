@@ -134,6 +134,8 @@ func TestWhatIsRewritten(t *testing.T) {
 		"SELECT label, sum(m) FROM names l, t WHERE l.key = t.k GROUP BY label":                    true,
 		"SELECT avg(julianday('now') - julianday(d)) > 0, sum(d < current_date || '') FROM t":      true,
 		"SELECT * FROM t WHERE n = 1 OR k = 'a' ORDER BY d DESC":                                   true,
+		"SELECT count(*) FROM t a JOIN t b ON lower(a.k) = lower(b.c)":                             true,
+		"SELECT count(*) FROM t a JOIN t b ON a.k = lower(b.c)":                                    false,
 		"SELECT k, group_concat(n) FROM t GROUP BY k":                                              false,
 		"SELECT count(*) > 0 FROM t WHERE random() != 0":                                           false,
 		"SELECT sum(h) FROM t WHERE h > 0":                                                         false,
@@ -164,7 +166,7 @@ func TestSettingsAndNamesThatKeepAStatementAsWritten(t *testing.T) {
 
 func TestGroupsPastTheBudgetAreLeftToASortThatSpills(t *testing.T) {
 	text, columns := generator{rand.New(rand.NewPCG(1, 1))}.file(3000)
-	s := openWith(t, text, columns+", max_memory = 20000")
+	s := openWith(t, text, columns+", max_memory = 40000")
 	if expectSame(t, s, "SELECT id, count(*) FROM t GROUP BY id") || !expectSame(t, s, "SELECT b, count(*) FROM t GROUP BY b") {
 		t.Error("the budget was not held to")
 	}

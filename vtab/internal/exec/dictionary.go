@@ -4,66 +4,19 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/maphash"
+	"math"
 	"math/bits"
 	"math/rand/v2"
 
 	"github.com/flatsift/flatsift/vtab/internal/cell"
 )
 
-// tuples numbers the distinct combinations of values in some vectors, from 0 and
-// in the order in which they first appear. Values are the same only if their kinds
-// and bytes are: 1 is not 1.0, and no collation applies.
-//
-// It is the cheap first step of grouping. Whatever is dear, such as making a key
-// or asking SQLite, is then done once for each combination.
-type tuples struct {
-	levels []dictionary // one for each vector
-	ids    []uint32     // for each row of the last call: the number of its combination
-	firsts []uint32     // the rows of the last call in which a combination was new
-}
-
-// len returns how many combinations have been seen since the last reset.
-func (t *tuples) len() int {
-	if len(t.levels) == 0 {
-		return 0
-	}
-	return len(t.levels[len(t.levels)-1].entries)
-}
-
-// size returns about how many bytes of memory the combinations take.
-func (t *tuples) size() (size int) {
-	for i := range t.levels {
-		size += t.levels[i].size()
-	}
-	return size
-}
-
-func (t *tuples) reset() {
-	for i := range t.levels {
-		d := &t.levels[i]
-		clear(d.slots)
-		d.entries, d.text = d.entries[:0], d.text[:0]
-	}
-}
-
-// number fills ids and firsts for some rows. With no vectors, all rows are alike.
-func (t *tuples) number(b *cell.Block, vectors []*cell.Vector, rows []uint32) {
-	if len(t.levels) != len(vectors) {
-		t.levels = make([]dictionary, len(vectors))
-	}
-	t.ids = resize(t.ids, len(rows))
-	clear(t.ids)
-	t.firsts = append(t.firsts[:0], rows[:min(len(rows), 1)]...)
-	for i, v := range vectors {
-		t.firsts = t.levels[i].refine(b, v, rows, t.ids, t.firsts[:0])
-	}
-}
-
 // dictionary numbers pairs of a value and the number that its row had so far.
 type dictionary struct {
 	slots   []uint32 // an entry's number plus one; 0 if free
 	entries []dictionaryEntry
 	text    []byte // the values that are too long for an entry
+	warmed  uint32 // keeps the compiler from dropping reads that only fill the cache
 }
 
 type dictionaryEntry struct {
@@ -85,81 +38,132 @@ var prefixMasks = [9]uint64{0, 1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 
 // salts keep a file from being made so that its values collide.
 var salts = [2]uint64{rand.Uint64(), rand.Uint64()}
 
-func (e dictionaryEntry) isLong() bool { return e.shape>>kindBits > shortText }
+func (e *dictionaryEntry) isLong() bool { return e.shape>>kindBits > shortText }
 
-func (e dictionaryEntry) hash() uint64 {
-	if e.isLong() {
-		e.last = 0
-	}
-	high, low := bits.Mul64(e.first^salts[0], (e.last^salts[1])+uint64(e.parent)<<32+uint64(e.shape))
-	return (high ^ low) * 0x9e3779b97f4a7c15 >> 32
+func hashOfEntry(first, last uint64, parent, shape uint32) uint32 {
+	high, low := bits.Mul64(first^salts[0], (last^salts[1])+uint64(parent)<<32+uint64(shape))
+	return uint32((high ^ low) * 0x9e3779b97f4a7c15 >> 32)
 }
 
 // size returns about how many bytes of memory the entries take.
-func (d *dictionary) size() int { return 36*len(d.entries) + len(d.text) }
+func (d *dictionary) size() int { return 24*len(d.entries) + 4*len(d.slots) + len(d.text) }
+
+// strip is how many rows are looked up together.
+const strip = 128
 
 // refine replaces the number of each row by that of the row's pair, and appends
 // to firsts the rows whose pair is new.
 func (d *dictionary) refine(b *cell.Block, v *cell.Vector, rows, ids, firsts []uint32) []uint32 {
+	const cachedSlots = 64 << 10
 	if d.slots == nil {
 		d.slots = make([]uint32, 1024)
 	}
-	for i, row := range rows {
-		kind := v.Kinds[row]
-		wanted := dictionaryEntry{parent: ids[i], shape: uint32(kind)}
-		var long []byte
-		switch {
-		case kind >= cell.Text:
-			text := b.Bytes(v.Bits[row])
-			wanted.shape = uint32(len(text)+1)<<kindBits | uint32(kind-cell.Text)
-			if len(text) >= shortText {
-				wanted.first, long = maphash.Bytes(seed, text), text
-			} else {
-				wanted.first, wanted.last = wordsOf(text)
-			}
-		case kind != cell.Null:
-			wanted.first = v.Bits[row]
+	var wanted [strip]dictionaryEntry
+	var hashes [strip]uint32
+	for len(rows) > 0 {
+		count := min(len(rows), strip)
+		describe(b, v, rows[:count], ids[:count], &wanted, &hashes)
+		if len(d.slots) > cachedSlots {
+			d.warm(hashes[:count])
 		}
-		for at := wanted.hash(); ; at++ {
-			slot := &d.slots[at&uint64(len(d.slots)-1)]
-			if *slot == 0 {
-				ids[i] = d.insert(slot, wanted, long)
-				firsts = append(firsts, row)
-				break
-			}
-			entry := &d.entries[*slot-1]
-			if entry.first != wanted.first || entry.parent != wanted.parent || entry.shape != wanted.shape {
+		for i, row := range rows[:count] {
+			w := &wanted[i%strip]
+			// Most rows find their entry at once, and so take no call.
+			if id := d.slots[hashes[i%strip]&uint32(len(d.slots)-1)] - 1; int(id) < len(d.entries) && d.entries[id] == *w {
+				ids[i] = id
 				continue
 			}
-			if long == nil && entry.last == wanted.last || long != nil && bytes.HasPrefix(d.text[entry.last:], long) {
-				ids[i] = *slot - 1
-				break
+			known := len(d.entries)
+			ids[i] = d.add(w, hashes[i%strip], b, v.Bits[row])
+			if len(d.entries) > known {
+				firsts = append(firsts, row)
 			}
 		}
+		rows, ids = rows[count:], ids[count:]
 	}
 	return firsts
 }
 
-// wordsOf returns a text of under sixteen bytes as two words, filled up with zeros.
-func wordsOf(text []byte) (first, last uint64) {
-	length := len(text)
-	if cap(text) < shortText {
-		var padded [shortText]byte
-		copy(padded[:], text)
-		text = padded[:]
+// notStored is the offset of a long text that is only being looked for.
+const notStored = math.MaxUint64
+
+// describe makes the entry that each of up to a strip of rows would have, and its hash.
+func describe(b *cell.Block, v *cell.Vector, rows, parents []uint32, entries *[strip]dictionaryEntry, hashes *[strip]uint32) {
+	for i, row := range rows {
+		kind := v.Kinds[row]
+		first, last, shape := v.Bits[row], uint64(0), uint32(kind)
+		switch {
+		case kind == cell.Null:
+			first = 0
+		case kind >= cell.Text:
+			text := b.Bytes(first)
+			shape = uint32(len(text)+1)<<kindBits | uint32(kind-cell.Text)
+			switch {
+			case len(text) >= shortText:
+				first, last = maphash.Bytes(seed, text), notStored
+			case cap(text) >= shortText:
+				first, last = wordsOf((*[shortText]byte)(text[:shortText]), len(text))
+			default:
+				var padded [shortText]byte
+				first, last = wordsOf(&padded, copy(padded[:], text))
+			}
+		}
+		entry := &entries[i%strip]
+		entry.first, entry.last, entry.parent, entry.shape = first, last, parents[i], shape
+		hashes[i%strip] = hashOfEntry(first, last, parents[i], shape)
 	}
-	text = text[:shortText]
-	return binary.LittleEndian.Uint64(text) & prefixMasks[min(length, 8)], binary.LittleEndian.Uint64(text[8:]) & prefixMasks[max(length, 8)-8]
+}
+
+// warm reads the memory that some look-ups will need. Since no read waits for
+// another, their cache misses overlap.
+func (d *dictionary) warm(hashes []uint32) {
+	var ids [strip]uint32
+	for i, hash := range hashes {
+		ids[i%strip] = d.slots[hash&uint32(len(d.slots)-1)]
+	}
+	var sum uint32
+	for _, id := range ids[:len(hashes)] {
+		sum += d.entries[max(id, 1)-1].shape
+	}
+	d.warmed = sum
+}
+
+// add returns the number of an entry, which it inserts if need be. A long text is in the block.
+func (d *dictionary) add(wanted *dictionaryEntry, hash uint32, b *cell.Block, bits uint64) uint32 {
+	var long []byte
+	if wanted.isLong() {
+		long = b.Bytes(bits)
+	}
+	for at := hash; ; at++ {
+		slot := &d.slots[at&uint32(len(d.slots)-1)]
+		if *slot == 0 {
+			return d.insert(slot, *wanted, long)
+		}
+		entry := &d.entries[*slot-1]
+		if entry.first != wanted.first || entry.parent != wanted.parent || entry.shape != wanted.shape {
+			continue
+		}
+		if entry.last == wanted.last || long != nil && bytes.HasPrefix(d.text[entry.last:], long) {
+			return *slot - 1
+		}
+	}
+}
+
+// wordsOf returns the first so many bytes of a text as two words, filled up with zeros.
+func wordsOf(text *[shortText]byte, length int) (first, last uint64) {
+	return binary.LittleEndian.Uint64(text[:8]) & prefixMasks[min(length, 8)], binary.LittleEndian.Uint64(text[8:]) & prefixMasks[max(length, 8)-8]
 }
 
 func (d *dictionary) insert(slot *uint32, entry dictionaryEntry, long []byte) (id uint32) {
 	if long != nil {
 		entry.last = uint64(len(d.text))
-		d.text = append(d.text, long...)
+		d.text = append(reserve(d.text, len(long)), long...)
 	}
-	d.entries = append(d.entries, entry)
+	d.entries = append(reserve(d.entries, 1), entry)
 	*slot = uint32(len(d.entries))
-	if 4*len(d.entries) > len(d.slots) {
+	// A small table is kept sparse, since a second probe is a mispredicted branch.
+	const small = 32 << 10
+	if 2*len(d.entries) > len(d.slots) || len(d.slots) < small && 8*len(d.entries) > len(d.slots) {
 		d.grow()
 	}
 	return uint32(len(d.entries) - 1)
@@ -167,12 +171,22 @@ func (d *dictionary) insert(slot *uint32, entry dictionaryEntry, long []byte) (i
 
 func (d *dictionary) grow() {
 	d.slots = make([]uint32, 4*len(d.slots))
-	mask := uint64(len(d.slots) - 1)
-	for id, entry := range d.entries {
-		at := entry.hash()
-		for d.slots[at&mask] != 0 {
-			at++
+	mask := uint32(len(d.slots) - 1)
+	var hashes [strip]uint32
+	for start := 0; start < len(d.entries); start += strip {
+		entries := d.entries[start:min(start+strip, len(d.entries))]
+		for i, e := range entries {
+			if e.isLong() {
+				e.last = notStored
+			}
+			hashes[i] = hashOfEntry(e.first, e.last, e.parent, e.shape)
+			d.warmed += d.slots[hashes[i]&mask]
 		}
-		d.slots[at&mask] = uint32(id + 1)
+		for i, at := range hashes[:len(entries)] {
+			for d.slots[at&mask] != 0 {
+				at++
+			}
+			d.slots[at&mask] = uint32(start + i + 1)
+		}
 	}
 }

@@ -5,15 +5,21 @@ import "slices"
 // resize returns a slice of the given length, whose content is unspecified.
 func resize[T any](s []T, length int) []T { return slices.Grow(s[:0], length)[:length] }
 
-// extend lengthens a slice to at least the given length, with zero values. It
-// doubles the capacity, so that a long slice is seldom copied.
+// reserve makes room for so many more elements. Unlike append it doubles the
+// capacity of a long slice too, so that this is seldom copied.
+func reserve[T any](s []T, more int) []T {
+	if len(s)+more <= cap(s) {
+		return s
+	}
+	return append(make([]T, 0, max(len(s)+more, 2*cap(s))), s...)
+}
+
+// extend lengthens a slice to at least the given length, with zero values.
 func extend[T any](s []T, length int) []T {
 	if length <= len(s) {
 		return s
 	}
-	if length > cap(s) {
-		s = append(make([]T, 0, max(length, 2*cap(s))), s...)
-	}
+	s = reserve(s, length-len(s))
 	clear(s[len(s):length])
 	return s[:length]
 }

@@ -59,13 +59,7 @@ func (s *scope) describeLookup(item *ast.TableRef) (*relation, error) {
 	if !isTable {
 		return nil, notUnderstood("a join to what is no table")
 	}
-	mentioned := map[string]bool{}
-	ast.Walk(s.core.SelectQuery, func(node ast.Node) bool {
-		if name, ok := node.(*ast.Ident); ok {
-			mentioned[lower(name.Name)] = true
-		}
-		return true
-	})
+	mentioned := s.mentionedNames()
 	name, t := item.Name.Name.Name, s.flatfile(item)
 	if t != nil && (t.Size() == 0 || t.Size() > mostLookupBytes) {
 		return nil, notUnderstood("a join of large files")

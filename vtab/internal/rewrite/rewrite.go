@@ -120,11 +120,11 @@ type Run struct {
 	closers   []func()
 }
 
-// ErrNotUnderstood says that the statement is to run as it was written.
-var ErrNotUnderstood = errors.New("not understood")
+// errNotUnderstood says that a SELECT is to run as it was written.
+var errNotUnderstood = errors.New("not understood")
 
 // notUnderstood says why a part of a statement is left to SQLite.
-func notUnderstood(what string) error { return fmt.Errorf("%w: %s", ErrNotUnderstood, what) }
+func notUnderstood(what string) error { return fmt.Errorf("%w: %s", errNotUnderstood, what) }
 
 // Start computes what it can of a statement. After any error but an interruption,
 // the caller is to run the statement as it was written.
@@ -147,7 +147,10 @@ func (run *Run) start() error {
 	var reason error
 	for _, core := range run.statement.selects {
 		err := run.rewriteSelect(core)
-		if err != nil && !errors.Is(err, ErrNotUnderstood) {
+		if errors.Is(err, errNotUnderstood) && len(core.From) > 1 {
+			err = run.rewriteExpressionJoin(core)
+		}
+		if err != nil && !errors.Is(err, errNotUnderstood) {
 			return err
 		}
 		reason = cmp.Or(reason, err)

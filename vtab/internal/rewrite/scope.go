@@ -7,7 +7,6 @@ import (
 
 	"github.com/flatsift/flatsift/vtab/internal/exec"
 	"github.com/flatsift/flatsift/vtab/internal/plan"
-	"github.com/flatsift/flatsift/vtab/internal/scan"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/table"
 	"github.com/flatsift/flatsift/vtab/internal/value"
@@ -222,62 +221,14 @@ func (s *scope) use(c *column) error {
 // plan tells the table which of its columns the statement reads.
 func (s *scope) plan() *plan.Plan { return &plan.Plan{Columns: s.read, Explains: s.explains} }
 
-// query compiles the conditions. It must come last, when all the columns that are
-// read are known. With native set, it asks SQLite nothing, and so cannot fail later.
-func (s *scope) query(native bool) (exec.Query, error) {
-	q := exec.Query{Keep: scan.All, Width: s.table.Width()}
-	c := &compiler{scope: s, native: native}
-	if s.joined != nil {
-		q.Conditions = append(q.Conditions, s.joined)
-	}
-	for _, x := range s.conditions {
-		if keep, isVerdict := s.verdictOf(x); isVerdict {
-			q.Keep &= keep
-			s.explains = true
-			continue
+// mentionedNames returns all the names in the SELECT, in lower case.
+func (s *scope) mentionedNames() map[string]bool {
+	mentioned := map[string]bool{}
+	ast.Walk(s.core.SelectQuery, func(node ast.Node) bool {
+		if name, ok := node.(*ast.Ident); ok {
+			mentioned[lower(name.Name)] = true
 		}
-		c.readsHidden = false
-		condition, err := c.condition(x)
-		switch {
-		case err != nil:
-			return q, err
-		case c.readsHidden && native:
-			return q, notUnderstood("a condition on a hidden column")
-		case c.readsHidden:
-			q.LateConditions = append(q.LateConditions, condition)
-		default:
-			q.Conditions = append(q.Conditions, condition)
-		}
-	}
-	q.Columns = slices.Sorted(slices.Values(s.read))
-	return q, nil
-}
-
-// verdictOf returns the rows that a condition asks for, if it is _error IS NULL or the like.
-func (s *scope) verdictOf(x ast.Expr) (keep scan.Verdicts, ok bool) {
-	tested, negated := nullTestOf(x)
-	if tested == nil {
-		return 0, false
-	}
-	c := s.columnOf(tested)
-	if c == nil || c.place != schema.Error && c.place != schema.ErrorKind {
-		return 0, false
-	}
-	if negated {
-		return scan.Bad, true
-	}
-	return scan.Good, true
-}
-
-// nullTestOf returns the operand of IS NULL or IS NOT NULL, or nil for any other expression.
-func nullTestOf(x ast.Expr) (tested ast.Expr, negated bool) {
-	switch x := unparen(x).(type) {
-	case *ast.NullCheckExpr:
-		return x.X, x.Test != ast.TestIsNull
-	case *ast.IsExpr:
-		if literal, ok := unparen(x.Y).(*ast.Literal); ok && literal.Kind == ast.LitNull {
-			return x.X, x.Not != x.Distinct
-		}
-	}
-	return nil, false
+		return true
+	})
+	return mentioned
 }
