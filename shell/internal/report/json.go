@@ -44,6 +44,7 @@ type skipped struct {
 	Blank   int64 `json:"blank"`
 	Comment int64 `json:"comment"`
 	Footer  int64 `json:"footer"`
+	Other   int64 `json:"other,omitempty"`
 }
 
 type problem struct {
@@ -72,7 +73,7 @@ func CheckDocument(r check.Report) Check {
 	t := r.Tally
 	document := Check{
 		Files: r.Files, Lines: t.Lines(), Rows: t.Rows, Good: r.Good(), Bad: t.Bad, Repaired: t.Repaired,
-		Skipped:  skipped{t.Header, t.Title, t.Blank, t.Comment, t.Footer},
+		Skipped:  skipped{t.Header, t.Title, t.Blank, t.Comment, t.Footer, t.Other},
 		Problems: []problem{}, Remedies: []remedy{}, Notes: r.Notes,
 	}
 	for _, p := range r.Problems {

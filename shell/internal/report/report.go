@@ -34,7 +34,7 @@ func Lines(t session.Tally) string {
 	skipped := []struct {
 		kind  string
 		lines int64
-	}{{"header", t.Header}, {"title", t.Title}, {"blank", t.Blank}, {"comment", t.Comment}, {"footer", t.Footer}}
+	}{{"header", t.Header}, {"title", t.Title}, {"blank", t.Blank}, {"comment", t.Comment}, {"other", t.Other}, {"footer", t.Footer}}
 	for _, s := range skipped {
 		if s.lines > 0 {
 			parts = append(parts, humanize.Comma(s.lines)+" "+s.kind)

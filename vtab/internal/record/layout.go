@@ -18,13 +18,17 @@ import (
 
 // FileFormat is how one file is written, as declared or detected.
 type FileFormat struct {
-	Dialects []*split.Dialect // alternatives, if there are several
-	Header   []string         // nil if there is none
-	Trailing bool             // each record ends in a delimiter that the columns do not account for
-	Width    int              // characters in a fixed-width line, or 0 for any number
-	Mark     value.Mark
-	Order    value.Order
-	Encoding string // what the text was decoded from, or "" for UTF-8
+	Dialects  []*split.Dialect // alternatives, if there are several
+	Header    []string         // nil if there is none
+	Trailing  bool             // each record ends in a delimiter that the columns do not account for
+	Width     int              // of a fixed-width line, or 0 for any
+	Ragged    bool             // Width is 0, but a line may not end inside a number or a date
+	Decorated bool             // rules and a closing count at the file's end are footer
+	// HeaderRows is how many lines of names were joined into Header, if more than one.
+	HeaderRows int
+	Mark       value.Mark
+	Order      value.Order
+	Encoding   string // what the text was decoded from, or "" for UTF-8
 	// Units holds, by column, the currency that the sample showed, or "" if it
 	// showed none. While it is nil, a MONEY column without a UNIT takes any.
 	Units []string
@@ -55,6 +59,7 @@ const Absent = -1
 // NewLayout finds the field of each column.
 func NewLayout(s *schema.Schema, form FileFormat) (*Layout, error) {
 	l := &Layout{FileFormat: form, Schema: s, overflow: Absent}
+	l.applyDeclaredShape()
 	var err error
 	if form.Header != nil && !s.Fixed() {
 		l.Source, err = sourcesByName(s.Columns, form.Header)
@@ -89,6 +94,23 @@ func NewLayout(s *schema.Schema, form FileFormat) (*Layout, error) {
 	}
 	l.countFields()
 	return l, nil
+}
+
+// applyDeclaredShape completes the FileFormat with what the schema says of it.
+func (l *Layout) applyDeclaredShape() {
+	s := l.Schema
+	l.Ragged = l.Ragged || s.Width == schema.RaggedWidth
+	l.Decorated = l.Decorated || s.Decorated
+	if d := l.Dialects[0]; d.Bytes && l.Encoding != "" {
+		// The text is decoded, and each byte of a code page has become one character.
+		decoded := *d
+		decoded.Bytes = false
+		l.Dialects = []*split.Dialect{&decoded}
+	}
+	if s.RecordLength > 0 && s.Width == 0 && l.Dialects[0].Bytes {
+		l.Width = s.RecordLength
+		l.Ragged = false
+	}
 }
 
 func (l *Layout) parserOf(column int) value.Parser {
@@ -151,10 +173,10 @@ func (l *Layout) CanRepair() bool { return l.Schema.Repairs != 0 || l.overflow !
 // have the same schema.
 func (l *Layout) Equivalent(other *Layout) bool {
 	sameDialect := func(a, b *split.Dialect) bool {
-		return a.Delimiter == b.Delimiter && a.Quote == b.Quote && a.Escape == b.Escape
+		return a.Delimiter == b.Delimiter && a.Quote == b.Quote && a.Escape == b.Escape && a.Dump == b.Dump && a.Bytes == b.Bytes
 	}
 	sameUnit := func(a, b value.Parser) bool { return a.Unit == b.Unit && a.NoCurrency == b.NoCurrency }
 	return slices.EqualFunc(l.Dialects, other.Dialects, sameDialect) && slices.Equal(l.Source, other.Source) &&
-		l.Most == other.Most && l.Width == other.Width && l.Mark == other.Mark && l.Order == other.Order &&
+		l.Most == other.Most && l.Width == other.Width && l.Ragged == other.Ragged && l.Mark == other.Mark && l.Order == other.Order &&
 		slices.EqualFunc(l.Parsers, other.Parsers, sameUnit)
 }

@@ -31,6 +31,12 @@ func (r *Reader) appendShape(out []byte, row *Row, p Problem) []byte {
 	switch {
 	case p.Kind == RepeatedHeader:
 		return append(out, "the header is repeated"...)
+	case p.Kind == UnknownRecord:
+		return append(out, "the line begins with neither record nor one of the other_records"...)
+	case p.cause == endsInValue:
+		out = append(out, "the line ends inside "...)
+		out = append(out, r.Schema.Columns[r.CutColumn(row.Record.Count)].Name...)
+		return append(out, ", so it may be cut or shifted (width = any accepts it)"...)
 	case p.cause == twoDelimiters:
 		return append(out, "ambiguous: two of the delimiters give different good rows"...)
 	case row.Record.Status != split.Sound:
@@ -71,6 +77,9 @@ func (r *Reader) appendCount(out []byte, row *Row) []byte {
 	switch {
 	case row.Dialect.Ranges != nil:
 		least, most, unit = r.Width, r.Width, " characters (width)"
+		if row.Dialect.Bytes {
+			unit = " bytes (width)"
+		}
 	case r.Trailing && row.Record.Count == most:
 		return append(appendInt(append(out, "expected nothing after field "...), most-1), ", found one more"...)
 	case r.mustEnd:
@@ -149,7 +158,7 @@ func appendInt(out []byte, n int) []byte { return strconv.AppendInt(out, int64(n
 // AppendFields appends a row's _fields.
 func (r *Reader) AppendFields(out []byte, row *Row) []byte {
 	record := &row.Record
-	if !row.WellFormed() {
+	if !row.WellFormed() || row.Skip != NotSkipped {
 		reach := split.Line(row.End)
 		record, reach.Loose = &r.spare, true
 		row.Dialect.Split(record, r.Data, row.Start, row.End, reach)
@@ -158,6 +167,10 @@ func (r *Reader) AppendFields(out []byte, row *Row) []byte {
 	for i, f := range record.Fields {
 		if i > 0 {
 			out = append(out, ',')
+		}
+		if row.Dialect.IsNull(r.Data[f.Start:f.End]) {
+			out = append(out, "null"...)
+			continue
 		}
 		text, _ := row.Dialect.Text(r.Data[f.Start:f.End], &r.arena)
 		out = cell.AppendJSON(out, text)

@@ -70,7 +70,7 @@ func (r *Reader) holdsRow(d *split.Dialect, start, end int) bool {
 
 // mayHoldRow is a quick test that there are enough delimiters for a row.
 func (r *Reader) mayHoldRow(d *split.Dialect, start, end int) bool {
-	return d.Terminators != nil || bytes.Count(r.Data[start:end], []byte(d.Delimiter)) >= r.Least-1
+	return d.Terminators != nil || d.Spaced() || bytes.Count(r.Data[start:end], []byte(d.Delimiter)) >= r.Least-1
 }
 
 func (r *Reader) isWholeWithQuoteAsText(d *split.Dialect, start, end int) bool {

@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/flatsift/flatsift/vtab/internal/cell"
+	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/split"
 )
 
@@ -125,6 +126,11 @@ func (r *Reader) read(start int) (*Row, error) {
 		if skip != NotSkipped {
 			return row, nil
 		}
+		if r.isUnknown(r.Data[start:end]) {
+			row.Record = split.Record{End: end, Fields: row.Record.Fields[:0]}
+			row.rejectWhole(Problem{Kind: UnknownRecord, At: split.Field{Start: start, End: end}})
+			return row, nil
+		}
 		if err := r.readAs(row); err != nil {
 			return nil, err
 		}
@@ -147,11 +153,36 @@ func (l *Layout) Skips(line []byte) Skip {
 		return Comment
 	}
 	for _, d := range l.Dialects {
-		if !l.Schema.KeepBlank && d.Blank(line) {
+		// In a dump of one column, an empty line is a row with an empty text.
+		if !l.Schema.KeepBlank && d.Blank(line) && (d.Dump == split.NoDump || l.Most > 1) {
 			return Blank
 		}
 	}
+	if l.Dialects[0].EndsDump(line) {
+		return Footer
+	}
+	if len(l.Schema.OtherRecords) > 0 && l.Schema.RecordTypeOf(line) == schema.OtherRecord {
+		return Other
+	}
 	return NotSkipped
+}
+
+// BeginsRow reports whether a line is neither skipped nor of an unknown type.
+func (l *Layout) BeginsRow(line []byte) bool {
+	return l.Skips(line) == NotSkipped && !l.isUnknown(line)
+}
+
+func (l *Layout) isUnknown(line []byte) bool {
+	return len(l.Schema.Records) > 0 && l.Schema.RecordTypeOf(line) == schema.UnknownRecord
+}
+
+// FooterStart returns the offset of the footer in data, which ends the file.
+func (l *Layout) FooterStart(data []byte) int {
+	d := l.Dialects[0]
+	if l.Decorated {
+		data = data[:d.DecorationStart(data)]
+	}
+	return d.FooterStart(data, l.Schema.SkipFooter, l.Schema.Comment)
 }
 
 // distance says how far a row is from being good, to choose among alternative

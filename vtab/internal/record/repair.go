@@ -53,7 +53,7 @@ func (r *Reader) repair(row *Row) error {
 		search.fields = search.fields[:0]
 		switch surplus := search.pieces.Count - r.Most; {
 		case d.Ranges != nil:
-		case search.pieces.Status != split.Sound && repairs&schema.RepairQuotes != 0:
+		case search.pieces.Status != split.Sound && repairs&schema.RepairQuotes != 0 && !d.Spaced():
 			r.proposeQuotes(d, row, row.Start)
 		case search.pieces.Status != split.Sound || surplus <= 0 || repairs&schema.RepairDelimiters == 0:
 		case surplus > MaxSurplus:
@@ -61,7 +61,7 @@ func (r *Reader) repair(row *Row) error {
 		default:
 			r.proposeDelimiters(d, row, search.pieces.Fields, false)
 		}
-		if repairs&schema.RepairRecords != 0 {
+		if repairs&schema.RepairRecords != 0 && !d.Spaced() {
 			r.proposeRecords(d, row)
 		}
 	}
@@ -74,6 +74,9 @@ func budgetFor(row *Row) int { return min(budgetPerByte*(row.End-row.Start+16), 
 // quotesWouldMend reports whether repair = quotes would make a good row of a bad
 // one. It asks a second Reader, so that the rows of this one stay as they are.
 func (r *Reader) quotesWouldMend(row *Row) bool {
+	if row.Dialect.Spaced() {
+		return false
+	}
 	if r.adviser == nil {
 		r.adviser = &Reader{}
 	}

@@ -9,12 +9,21 @@ import (
 // Skip says why a line is not a row.
 type Skip uint8
 
-// The kinds of line between rows.
+// The kinds of line that are not rows.
 const (
 	NotSkipped Skip = iota
 	Blank
 	Comment
+	Other // one of the other_records
+	Footer
+	Title
+	Header
 )
+
+// String returns the kind as flatfile_skipped shows it.
+func (s Skip) String() string {
+	return [...]string{"", "blank", "comment", "other", "footer", "title", "header"}[s]
+}
 
 // Row is a parsed record with its values or its problems, or else a skipped line.
 type Row struct {
@@ -59,6 +68,7 @@ const (
 	BadQuote
 	RepeatedHeader
 	Ambiguous
+	UnknownRecord
 	BadValue
 	MissingValue
 	TooLong
@@ -69,7 +79,7 @@ const (
 // String returns the kind as _error_kind shows it.
 func (k Kind) String() string {
 	return [...]string{
-		"", "too_many_fields", "too_few_fields", "bad_quote", "repeated_header", "ambiguous",
+		"", "too_many_fields", "too_few_fields", "bad_quote", "repeated_header", "ambiguous", "unknown_record",
 		"bad_value", "missing_value", "too_long", "bad_encoding", "check_failed",
 	}[k]
 }
@@ -99,5 +109,6 @@ const (
 	spanHoldsRow         // a span has the wrong number of fields, and a good row within it
 	twoDelimiters        // two of the alternative delimiters give good rows
 	twoRepairs           // two repairs give good rows
+	endsInValue          // a ragged line ends inside a number or a date
 	tooManyRepairs       // there are too many possible repairs to try them all
 )

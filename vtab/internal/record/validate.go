@@ -57,6 +57,8 @@ func (r *Reader) structuralProblem(row *Row) Problem {
 	atEnd := split.Field{Start: record.End, End: record.End}
 	quote := split.Field{Start: record.Fault, End: record.Fault + 1}
 	switch {
+	case r.isUnknown(r.Data[row.Start:row.End]):
+		return Problem{Kind: UnknownRecord, At: split.Field{Start: row.Start, End: row.End}}
 	case record.Status == split.BadQuote:
 		return Problem{Kind: BadQuote, At: quote}
 	case record.Status != split.Sound:
@@ -68,12 +70,26 @@ func (r *Reader) structuralProblem(row *Row) Problem {
 			atEnd.Start = record.Fields[most-1].End
 		}
 		return Problem{Kind: TooManyFields, At: atEnd}
+	case r.Ragged && r.CutColumn(record.Count) != NoColumn && !r.repeatsHeader(row):
+		return Problem{Kind: TooFewFields, At: atEnd, cause: endsInValue}
 	case r.Trailing && record.Count == most && !r.isEmpty(record.Fields[most-1]):
 		return Problem{Kind: TooManyFields, At: record.Fields[most-1]}
 	case r.repeatsHeader(row):
 		return Problem{Kind: RepeatedHeader, At: split.Field{Start: record.Fields[0].Start, End: record.End}}
 	}
 	return Problem{}
+}
+
+// CutColumn returns the column of numbers or dates inside which a fixed-width line of
+// the given width ends, or NoColumn.
+func (l *Layout) CutColumn(width int) int {
+	for i := range l.Schema.Columns {
+		c := &l.Schema.Columns[i]
+		if c.From <= width && width < c.To && (c.Class.IsNumber() || c.Class.IsTemporal()) {
+			return i
+		}
+	}
+	return NoColumn
 }
 
 func (r *Reader) isEmpty(f split.Field) bool {
@@ -111,15 +127,21 @@ func (r *Reader) Value(d *split.Dialect, column int, raw []byte, arena *[]byte) 
 		text = split.TrimSpaces(text)
 	}
 	empty := len(text) == 0 && (!quoted || c.Class != value.Text)
+	if d.Dump != split.NoDump { // it spells its NULLs out, and its escapes can make any byte
+		empty = empty && c.Class != value.Text || d.IsNull(raw)
+		if d.Dump == split.Postgres && len(text) != len(raw) && !utf8.Valid(text) {
+			return cell.Value{}, BadEncoding, value.OK
+		}
+	}
 	switch {
-	case empty && c.Default != nil:
+	case empty && c.Default != nil && !d.IsNull(raw):
 		return c.Default.Value, None, value.OK
 	case empty || !quoted && r.IsNull(text) || isAmong(text, c.NullIf):
 		if c.NotNull {
 			return cell.Value{}, MissingValue, value.OK
 		}
 		return cell.Value{}, None, value.OK
-	case !r.Clean && !r.WellEncoded(text):
+	case (!r.Clean || d.Bytes) && !r.WellEncoded(text): // a byte position can divide a character
 		return cell.Value{}, BadEncoding, value.OK
 	}
 	switch v, fault := parser.Parse(text, arena); fault {

@@ -94,14 +94,14 @@ func (k *chunker) fill(c *chunk) error {
 			return err
 		}
 		if c.Final {
-			c.limit = d.FooterStart(buffer, footer, layout.Schema.Comment)
+			c.limit = layout.FooterStart(buffer)
 			c.Data = buffer[:c.limit]
 			c.footer = buffer[c.limit:]
 			return nil
 		}
 		lines := d.LastLineStart(buffer)
 		c.Data = buffer[:lines]
-		if footer > 0 {
+		if footer > 0 || layout.Decorated {
 			c.Data = buffer[:d.FooterStart(c.Data, footer+split.FooterReach, layout.Schema.Comment)]
 		}
 		switch {
@@ -171,7 +171,7 @@ func mayEndField(d *split.Dialect, c byte) bool {
 func (k *chunker) neverCloses(data, partial []byte) (bool, error) {
 	layout := k.file.Layout
 	d, reach := layout.Dialects[0], layout.Schema.MaxRecord
-	if len(layout.Dialects) > 1 || d.Terminators != nil || d.Escape != 0 || lastOpeningQuote(d, data) < 0 {
+	if len(layout.Dialects) > 1 || d.Terminators != nil || d.Escape != 0 || d.Spaced() || lastOpeningQuote(d, data) < 0 {
 		return false, nil
 	}
 	closesNothing := func(ahead []byte, quote int) bool {

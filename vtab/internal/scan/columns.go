@@ -5,6 +5,7 @@ import (
 
 	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/split"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
@@ -46,7 +47,7 @@ func (w *worker) checkColumn(column int) {
 	deferred := f.refs
 	if field != record.Absent {
 		c.Separators = f.separators(field)
-		c.EmptyIsNull = declared.Default == nil && !declared.NotNull
+		c.EmptyIsNull = declared.Default == nil && !declared.NotNull && f.dialect.Dump == split.NoDump
 		c.Nulls = r.ValueLikeNulls[column]
 		r.Parsers[column].ParseColumn(c)
 		deferred = c.Deferred

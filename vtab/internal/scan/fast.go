@@ -42,7 +42,7 @@ type fastPath struct {
 	run          int // bytes to index next
 	record       split.Record
 	refs         []value.Ref // the records with all their fields, still to be checked
-	skipped      [256]bool   // the bytes that a blank or comment line can begin with
+	skipped      [256]bool   // the bytes that a line which is no row can begin with
 
 	column  value.Column
 	scratch []byte
@@ -67,6 +67,19 @@ func (f *fastPath) reset(layout *record.Layout) {
 		for _, c := range []byte(" \t\r\n" + d.Delimiter + layout.Schema.Comment[:min(len(layout.Schema.Comment), 1)]) {
 			f.skipped[c] = true
 		}
+		f.markRecordTypes(layout.Schema)
+	}
+}
+
+// markRecordTypes marks the bytes that a record of another type can begin with.
+func (f *fastPath) markRecordTypes(s *schema.Schema) {
+	for c := range f.skipped {
+		if s.RecordTypeOf([]byte{byte(c)}) != schema.RowRecord {
+			f.skipped[c] = true
+		}
+	}
+	for _, prefix := range s.OtherRecords {
+		f.skipped[prefix[0]] = true
 	}
 }
 

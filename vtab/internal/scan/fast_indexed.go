@@ -3,7 +3,6 @@ package scan
 import (
 	"slices"
 
-	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
@@ -126,7 +125,7 @@ func (w *worker) takeOther(at position) (next position, more bool) {
 func (w *worker) canTake(at *place, count int, firstEnd uint32, lines int) bool {
 	r := &w.reader
 	text := r.Data[at.start:at.end]
-	if len(text) > r.Schema.MaxRecord || w.fast.skipped[r.Data[at.start]] && r.Skips(r.Data[at.start:firstEnd]) != record.NotSkipped {
+	if len(text) > r.Schema.MaxRecord || w.fast.skipped[r.Data[at.start]] && !r.BeginsRow(r.Data[at.start:firstEnd]) {
 		return false
 	}
 	if count != r.Most {

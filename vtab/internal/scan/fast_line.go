@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"unicode/utf8"
 
 	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/split"
@@ -16,7 +17,7 @@ func (w *worker) readLine() {
 	end, next := f.dialect.LineEnd(b.Data, start)
 	line := b.Data[start:end]
 	d := w.dialectOf(line)
-	if d == nil || f.repairsLines || len(line) > r.Schema.MaxRecord || r.Skips(line) != record.NotSkipped ||
+	if d == nil || f.repairsLines || len(line) > r.Schema.MaxRecord || !r.BeginsRow(line) ||
 		d.Escape != 0 && bytes.IndexByte(line, d.Escape) >= 0 || !r.Clean && !r.WellEncoded(line) {
 		w.readPlain()
 		return
@@ -24,7 +25,7 @@ func (w *worker) readLine() {
 	d.Split(&f.record, b.Data, start, end, split.Reach{Limit: end, Keep: r.Most})
 	complete := f.record.Count == r.Most
 	if d.Ranges != nil {
-		complete = r.Width == 0 || f.record.Count == r.Width
+		complete = w.isWholeLine(line, f.record.Count)
 	}
 	if f.record.Status != split.Sound || !complete {
 		w.readPlain()
@@ -45,6 +46,28 @@ func (w *worker) readLine() {
 		lines = d.Lines(b.Data[start:next])
 	}
 	w.take(place{start: uint32(start), end: uint32(end), line: uint32(w.lines)}, first, next, lines)
+}
+
+// isWholeLine reports whether a fixed-width line has a width that needs no closer look.
+func (w *worker) isWholeLine(line []byte, width int) bool {
+	r := &w.reader
+	switch {
+	case w.fast.dialect.Bytes && dividesCharacter(line, w.fast.dialect.Ranges):
+		return false
+	case r.Ragged && r.CutColumn(width) != record.NoColumn:
+		return false
+	}
+	return r.Width == 0 || width == r.Width
+}
+
+// dividesCharacter reports whether one of the ranges of bytes starts or ends within a character.
+func dividesCharacter(line []byte, ranges []split.Range) bool {
+	for _, span := range ranges {
+		if span.From < len(line) && !utf8.RuneStart(line[span.From]) || span.To < len(line) && !utf8.RuneStart(line[span.To]) {
+			return true
+		}
+	}
+	return false
 }
 
 // dialectOf returns the one alternative under which a line has more than one

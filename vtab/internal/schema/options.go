@@ -8,6 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/flatsift/flatsift/vtab/internal/split"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
@@ -39,6 +40,7 @@ const (
 	greatestRecord   = 256 << 20 // keeps offsets in 32 bits, and _raw within SQLite's limit
 	greatestCount    = 1 << 30
 	greatestFields   = 1 << 20
+	greatestHeader   = 20
 )
 
 // Options holds the value of each option. Where the default is to detect,
@@ -53,13 +55,20 @@ type Options struct {
 	Multiline     Choice
 	Trim          bool
 	Encoding      string
+	Dump          split.Dump
 
-	Header           Choice
-	Skip, SkipFooter int
-	Comment          string
-	KeepBlank        bool
-	FieldCount       int
-	Width            int
+	Header                Choice
+	Skip, SkipFooter      int
+	Comment               string
+	KeepBlank             bool
+	FieldCount            int
+	Width                 int
+	HeaderRows            int    // 0 if it is to be detected
+	Footer                string // what the last record begins with
+	Decorated             bool   // rules and a closing count at the end are footer
+	BytePositions         bool
+	RecordLength          int
+	Records, OtherRecords []string // what the lines of rows, and skipped lines, begin with
 
 	Nulls       []string
 	Mark        value.Mark
@@ -94,7 +103,7 @@ var Table = []Option{
 		set: func(o *Options, s string) error { o.Data = s; return nil }},
 	{Name: "schema", Value: "COLUMNS", Help: "a column list or a whole CREATE TABLE (default: inferred)",
 		set: func(_ *Options, s string) error { return nonEmpty(strings.TrimSpace(s)) }},
-	{Name: "delimiter", Value: "TEXT", List: true, separator: true, Help: "what separates fields; several are alternatives (default: detected)",
+	{Name: "delimiter", Value: "TEXT", List: true, separator: true, Help: `what separates fields; '\s+' is any run of spaces; several are alternatives (default: detected)`,
 		set: func(o *Options, s string) error { o.Delimiters = append(o.Delimiters, s); return nonEmpty(s) }},
 	{Name: "quote", Value: "CHAR", separator: true, Help: `the quote; '' turns quoting off (default ")`,
 		set: func(o *Options, s string) error { o.Quote = s; return oneByte(s) }},
@@ -102,24 +111,47 @@ var Table = []Option{
 		set: func(o *Options, s string) error { o.Escape = s; return oneByte(s) }},
 	{Name: "newline", Value: "TEXT", separator: true, Help: "the only thing that ends a record (default: CRLF, LF and CR)",
 		set: func(o *Options, s string) error { o.Newline = s; return nonEmpty(s) }},
+	{Name: "dialect", Value: "csv|postgres|mysql", Help: "read a database's text format (default: detected)",
+		set: func(o *Options, s string) error {
+			i, err := oneOf(s, split.NoDump.String(), split.Postgres.String(), split.MySQL.String())
+			o.Dump = split.Dump(i)
+			return err
+		}},
 	{Name: "multiline", Value: "auto|yes|no", Help: "whether a quoted field may span lines",
 		set: func(o *Options, s string) (err error) { o.Multiline, err = choice(s); return err }},
 	{Name: "encoding", Value: "NAME", Help: "such as windows-1252 (default: UTF-8, or the byte-order mark's)",
 		set: func(o *Options, s string) error { o.Encoding = s; return nonEmpty(s) }},
 	{Name: "header", Value: "auto|yes|no", Help: "whether a line names the fields",
 		set: func(o *Options, s string) (err error) { o.Header, err = choice(s); return err }},
+	{Name: "header_rows", Value: "N", Help: "lines of names, which are joined (default: detected)",
+		set: func(o *Options, s string) (err error) { o.HeaderRows, err = count(s, 1, greatestHeader); return err }},
 	{Name: "skip", Value: "N", Help: "lines to pass over before the header (default: titles are detected)",
 		set: func(o *Options, s string) (err error) { o.Skip, err = count(s, 0, greatestCount); return err }},
 	{Name: "skip_footer", Value: "N", Help: "records to pass over at the end",
 		set: func(o *Options, s string) (err error) { o.SkipFooter, err = count(s, 0, greatestCount); return err }},
+	{Name: "footer", Value: "TEXT", separator: true, Help: "the last record must begin with this, and is passed over",
+		set: func(o *Options, s string) error { o.Footer = s; return nonEmpty(s) }},
+	{Name: "decoration", Value: "skip|keep", Help: "what to do with a closing rule or count, such as (3 rows) (default: detected)",
+		set: func(o *Options, s string) error { return either(&o.Decorated, s, "keep", "skip") }},
+	{Name: "record", Value: "TEXT", List: true, separator: true, Help: "only lines that begin with this are good rows",
+		set: func(o *Options, s string) error { o.Records = append(o.Records, s); return nonEmpty(s) }},
+	{Name: "other_records", Value: "TEXT", List: true, separator: true, Help: "skip records of the types that begin with these",
+		set: func(o *Options, s string) error { o.OtherRecords = append(o.OtherRecords, s); return nonEmpty(s) }},
 	{Name: "comment", Value: "TEXT", separator: true, Help: "skip lines that begin with this",
 		set: func(o *Options, s string) error { o.Comment = s; return nil }},
 	{Name: "blank_rows", Value: "skip|keep", Help: "what to do with lines of only spaces and delimiters",
 		set: func(o *Options, s string) error { return either(&o.KeepBlank, s, "skip", "keep") }},
 	{Name: "columns", Value: "N", Help: "fields in each record (default: as the header or the columns)",
 		set: func(o *Options, s string) (err error) { o.FieldCount, err = count(s, 1, greatestFields); return err }},
-	{Name: "width", Value: "N|auto|any", Help: "characters in each fixed-width line",
+	{Name: "width", Value: "N|auto|ragged|any", Help: "characters in each fixed-width line",
 		set: setWidth},
+	{Name: "positions", Value: "bytes|characters", Help: "what POSITION and width count (default: detected)",
+		set: func(o *Options, s string) error { return either(&o.BytePositions, s, "characters", "bytes") }},
+	{Name: "record_length", Value: "N", Help: "bytes in each record of a file without line ends",
+		set: func(o *Options, s string) (err error) {
+			o.RecordLength, err = count(s, 1, defaultMaxRecord)
+			return err
+		}},
 	{Name: "null", Value: "TEXT", List: true, Help: "a word that means NULL when unquoted",
 		set: func(o *Options, s string) error { o.Nulls = append(o.Nulls, s); return nil }},
 	{Name: "trim", Value: "yes|no", Help: "drop spaces around a field, outside its quotes",
@@ -162,12 +194,15 @@ func (o *Options) fill(settings Settings) error {
 			}
 		}
 	}
+	if err := o.imply(settings); err != nil {
+		return err
+	}
 	if o.Escape == o.Quote {
 		o.Escape = ""
 	}
 	for _, delimiter := range o.Delimiters {
 		endsLine := o.Newline == "" && strings.ContainsAny(delimiter, "\r\n") || o.Newline != "" && strings.Contains(delimiter, o.Newline)
-		if endsLine || strings.ContainsAny(delimiter, o.Quote+o.Escape) {
+		if endsLine || delimiter != split.Spaces && strings.ContainsAny(delimiter, o.Quote+o.Escape) {
 			return fmt.Errorf("delimiter %q holds the quote, the escape or a line end", delimiter)
 		}
 	}
@@ -234,12 +269,17 @@ func count(s string, least, most int) (int, error) {
 	return n, nil
 }
 
-// AnyWidth is the Width of a fixed-width file whose lines may have any length.
-const AnyWidth = -1
+// The Widths of fixed-width files whose lines differ in length.
+const (
+	AnyWidth    = -1 // a line may end anywhere
+	RaggedWidth = -2 // a line may end anywhere but inside a number or a date
+)
 
 func setWidth(o *Options, s string) (err error) {
 	switch strings.ToLower(s) {
 	case "auto":
+	case "ragged":
+		o.Width = RaggedWidth
 	case "any":
 		o.Width = AnyWidth
 	default:

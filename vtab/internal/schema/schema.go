@@ -176,7 +176,7 @@ func (s *Schema) validate() error {
 		}
 		seen[name] = true
 	}
-	return nil
+	return s.validateShape()
 }
 
 // conflict says what keeps a column from standing in this table.
@@ -192,6 +192,8 @@ func (s *Schema) conflict(c *Column, repeated bool, overflows int) string {
 		return "has a POSITION, and so no FIELD, TERMINATED BY or OVERFLOW"
 	case s.Width > 0 && c.To > s.Width:
 		return fmt.Sprintf("ends past width = %d", s.Width)
+	case s.RecordLength > 0 && c.To > s.RecordLength:
+		return fmt.Sprintf("ends past record_length = %d", s.RecordLength)
 	case s.FieldCount > 0 && c.Field > s.FieldCount:
 		return fmt.Sprintf("takes FIELD %d, past columns = %d", c.Field, s.FieldCount)
 	case c.Overflow && (c.Class != value.Text || overflows > 1):

@@ -10,6 +10,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/flatsift/flatsift/vtab/internal/split"
 	"github.com/flatsift/flatsift/vtab/internal/sqltext"
 )
 
@@ -88,7 +89,7 @@ func (o Option) sqlValue(text string) string {
 	return text
 }
 
-var bareValue = regexp.MustCompile(`^([0-9]+|yes|no|auto|any|accept|reject|skip|keep|dmy|mdy)$`)
+var bareValue = regexp.MustCompile(`^([0-9]+|yes|no|auto|any|accept|reject|skip|keep|dmy|mdy|ragged|bytes|characters|csv|postgres|mysql)$`)
 
 // Argument returns the table argument that gives an option its values.
 func Argument(name string, values []string) string {
@@ -116,7 +117,7 @@ func unescape(text string) string {
 }
 
 func escape(text string) string {
-	if text == `\` {
+	if text == `\` || text == split.Spaces {
 		return text
 	}
 	var b strings.Builder

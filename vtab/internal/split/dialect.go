@@ -6,6 +6,8 @@
 // and holds a quote by doubling it. The escape, if there is one, takes the
 // meaning from a quote, a delimiter or itself; before anything else it is text.
 //
+// A spreadsheet's ="00123" is a quoted field, if it closes properly on its line.
+//
 // [Dialect.Split] holds these rules. An [Index] finds the same fields much
 // faster, as far as the input is regular.
 package split
@@ -24,6 +26,8 @@ type Dialect struct {
 	Newline     string   // "" for any of CRLF, LF and CR
 	Trim        bool
 	Ranges      []Range // the fields of a fixed-width line
+	Bytes       bool    // Ranges count bytes, and not characters
+	Dump        Dump    // see AsDump
 }
 
 // Range is a run of characters, counted from 0, that stops before To.
@@ -41,10 +45,7 @@ func (d *Dialect) Terminator(field int) string {
 // one starts. Both are len(data) if the line has no end.
 func (d *Dialect) LineEnd(data []byte, at int) (end, next int) {
 	if d.Newline != "" {
-		if i := index(data[at:], d.Newline); i >= 0 {
-			return at + i, at + i + len(d.Newline)
-		}
-		return len(data), len(data)
+		return d.declaredLineEnd(data, at)
 	}
 	// Windows keep a file with only CRs from being searched whole for each line.
 	for size := 256; at < len(data); at, size = at+size, size*2 {
@@ -67,6 +68,20 @@ func (d *Dialect) LineEnd(data []byte, at int) (end, next int) {
 	return len(data), len(data)
 }
 
+func (d *Dialect) declaredLineEnd(data []byte, at int) (end, next int) {
+	for {
+		i := index(data[at:], d.Newline)
+		if i < 0 {
+			return len(data), len(data)
+		}
+		end = at + i
+		if !d.continues(data, end) {
+			return end, end + len(d.Newline)
+		}
+		at = end + 1
+	}
+}
+
 // LastLineStart returns the offset after the last line end in data, or 0. A CR
 // in the last byte does not count: an LF may follow it. Data starts a line.
 func (d *Dialect) LastLineStart(data []byte) int {
@@ -74,10 +89,16 @@ func (d *Dialect) LastLineStart(data []byte) int {
 		return bytes.LastIndexAny(bytes.TrimSuffix(data, []byte("\r")), "\r\n") + 1
 	}
 	if !overlapsItself(d.Newline) {
-		if i := bytes.LastIndex(data, []byte(d.Newline)); i >= 0 {
-			return i + len(d.Newline)
+		for {
+			end := bytes.LastIndex(data, []byte(d.Newline))
+			if end < 0 {
+				return 0
+			}
+			if !d.continues(data, end) {
+				return end + len(d.Newline)
+			}
+			data = data[:end]
 		}
-		return 0
 	}
 	// Which two of three line feeds are "\n\n" can only be told from the front.
 	for start := 0; ; {
@@ -134,8 +155,12 @@ func (d *Dialect) Lines(text []byte) int {
 	return count
 }
 
-// Blank reports whether a line has nothing but spaces, tabs and delimiters.
+// Blank reports whether a line has nothing but spaces, tabs and delimiters. In a
+// dump those are values, so the line must be empty.
 func (d *Dialect) Blank(line []byte) bool {
+	if d.Dump != NoDump {
+		return len(line) == 0
+	}
 	for field := 0; len(line) > 0; {
 		switch separator := d.Terminator(field); {
 		case separator != "" && hasPrefix(line, separator):

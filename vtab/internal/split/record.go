@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"math"
 	"unicode/utf8"
+
+	"github.com/segmentio/asm/ascii"
 )
 
 // Field is where a field stands in the data, with its quotes and padding.
@@ -25,7 +27,7 @@ type Record struct {
 	Status Status
 	Fault  int     // offset of the quote that Status is about
 	End    int     // where the record ends, before its line end
-	Count  int     // how many fields it has; in a fixed-width line, characters
+	Count  int     // how many fields it has; in a fixed-width line, its width
 	Fields []Field // the first of them, up to Reach.Keep
 }
 
@@ -47,6 +49,10 @@ func (d *Dialect) Split(r *Record, data []byte, start, end int, reach Reach) {
 		d.cut(r, data, start)
 		return
 	}
+	spaced := d.Spaced()
+	if spaced {
+		start = skipSpaces(data, start, end)
+	}
 	for at := start; ; {
 		separator := d.Terminator(r.Count)
 		stop := at
@@ -60,6 +66,8 @@ func (d *Dialect) Split(r *Record, data []byte, start, end int, reach Reach) {
 				r.End = end
 				stop = at
 			}
+		} else if at < r.End && (data[at] == '=' || data[at] == ' ') {
+			stop = d.formulaEnd(data, at, r.End, separator)
 		}
 		stop = d.FieldEnd(data, stop, r.End, separator)
 		r.Count++
@@ -74,7 +82,32 @@ func (d *Dialect) Split(r *Record, data []byte, start, end int, reach Reach) {
 			return
 		}
 		at = stop + len(separator)
+		if spaced {
+			at = skipSpaces(data, stop, r.End)
+			if at == r.End {
+				return
+			}
+		}
 	}
+}
+
+// opensFormula reports whether text begins as ="00123" does.
+func (d *Dialect) opensFormula(text []byte) bool { return d.Quote == '"' && hasPrefix(text, `="`) }
+
+// formulaEnd returns the end of a field such as ="00123", or at if the field is not one.
+func (d *Dialect) formulaEnd(data []byte, at, lineEnd int, separator string) int {
+	sign := d.skipPadding(data, at, lineEnd, separator)
+	if !d.opensFormula(data[sign:lineEnd]) || separator[0] == '=' {
+		return at
+	}
+	closer := d.ClosingQuote(data, sign+2, lineEnd)
+	if closer < 0 {
+		return at
+	}
+	if end, ok := d.AfterClosingQuote(data, closer, lineEnd, separator); ok {
+		return end
+	}
+	return at
 }
 
 // OpeningQuote returns the offset of the quote that opens the field at data[at:end], or -1.
@@ -135,6 +168,9 @@ func (d *Dialect) ClosingQuote(data []byte, at, limit int) int {
 
 // AfterClosingQuote reports whether a field can end with the quote at closer, and where.
 func (d *Dialect) AfterClosingQuote(data []byte, closer, lineEnd int, separator string) (end int, ok bool) {
+	if separator == Spaces {
+		return closer + 1, closer+1 == lineEnd || isSpace(data[closer+1])
+	}
 	end = d.skipPadding(data, closer+1, lineEnd, separator)
 	return end, end == lineEnd || hasPrefix(data[end:lineEnd], separator)
 }
@@ -142,6 +178,9 @@ func (d *Dialect) AfterClosingQuote(data []byte, closer, lineEnd int, separator 
 // FieldEnd returns the offset of the first separator in data[at:end] that is not
 // escaped, or end.
 func (d *Dialect) FieldEnd(data []byte, at, end int, separator string) int {
+	if separator == Spaces {
+		return nextSpace(data, at, end)
+	}
 	for {
 		i := index(data[at:end], separator)
 		if i < 0 {
@@ -163,10 +202,18 @@ func (d *Dialect) escaped(data []byte, from, at int) bool {
 	return (at-run)%2 == 1
 }
 
+// Width returns the length of a fixed-width line, in the unit of its Ranges.
+func (d *Dialect) Width(line []byte) int {
+	if d.Bytes || ascii.Valid(line) {
+		return len(line)
+	}
+	return utf8.RuneCount(line)
+}
+
 // cut divides a fixed-width line. A short one ends in empty fields.
 func (d *Dialect) cut(r *Record, data []byte, start int) {
 	line := data[start:r.End]
-	r.Count = utf8.RuneCount(line)
+	r.Count = d.Width(line)
 	character, offset := 0, 0
 	seek := func(to int) int {
 		if r.Count == len(line) {
@@ -191,6 +238,12 @@ func (d *Dialect) cut(r *Record, data []byte, start int) {
 func (d *Dialect) Text(raw []byte, arena *[]byte) (text []byte, quoted bool) {
 	if d.Trim {
 		raw = TrimSpaces(raw)
+	}
+	if d.Dump != NoDump {
+		return d.unescape(raw, arena), false
+	}
+	if d.opensFormula(raw) && d.ClosingQuote(raw, 2, len(raw)) == len(raw)-1 {
+		raw = raw[1:]
 	}
 	quoted = len(raw) >= 2 && raw[0] == d.Quote && raw[len(raw)-1] == d.Quote && d.Quote != 0
 	if quoted {

@@ -114,7 +114,7 @@ func (p *Parser) parseTextFields(c *Column) {
 		start, end := f.bounds(r)
 		length := end - start
 		switch {
-		case uint(length-1) >= limit || f.at(start) == ' ' || f.at(end-1) == ' ':
+		case uint(length-1) >= limit || f.at(start) == ' ' || f.at(start) == '=' || f.at(end-1) == ' ':
 			c.deferField(r)
 		case !out.wanted():
 		case int(f.at(end)) == f.quote && bytes.IndexByte(c.Data[start:end], c.Quote) >= 0:
