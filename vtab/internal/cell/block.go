@@ -56,7 +56,7 @@ func (b *Block) Since(start int) uint64 { return inArena | InSource(start, len(b
 // Keep copies text to the Arena, and returns its Bits.
 func (b *Block) Keep(text []byte) uint64 {
 	start := len(b.Arena)
-	b.Arena = append(b.Arena, text...)
+	b.Arena = AppendText(b.Arena, text)
 	return b.Since(start)
 }
 

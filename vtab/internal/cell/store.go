@@ -12,10 +12,7 @@ func (b *Block) Store(v *Vector, row uint32, value Value) {
 func (b *Block) Append(column int, value Value) {
 	v := &b.Columns[column]
 	row := len(v.Kinds)
-	if row == cap(v.Bits) { // append grows a long slice in small steps, and so copies it too often
-		v.Bits = append(make([]uint64, 0, 2*row+16), v.Bits...)
-	}
-	v.Kinds, v.Bits = append(v.Kinds, Null), v.Bits[:row+1]
+	v.Kinds, v.Bits = append(v.Kinds, Null), append(v.Bits, 0)
 	b.Store(v, uint32(row), value)
 }
 
@@ -31,3 +28,14 @@ func (b *Block) Size() int {
 
 // Shorten returns the Bits of the first so many bytes of a text.
 func Shorten(bits uint64, length int) uint64 { return bits&^(1<<lengthBits-1) | uint64(length) }
+
+// AppendText is append, for text that is mostly short. Where there is room, it
+// copies sixteen bytes in place of calling a function that copies the exact number.
+func AppendText(out, text []byte) []byte {
+	type short = [16]byte
+	if len(text) > len(short{}) || cap(text) < len(short{}) || cap(out)-len(out) < len(short{}) {
+		return append(out, text...)
+	}
+	*(*short)(out[len(out):cap(out)]) = short(text[:cap(text)])
+	return out[:len(out)+len(text)]
+}

@@ -3,7 +3,6 @@ package exec
 import (
 	"github.com/flatsift/flatsift/vtab/internal/cell"
 	"github.com/flatsift/flatsift/vtab/internal/host"
-	"github.com/flatsift/flatsift/vtab/internal/plan"
 )
 
 // Function is an aggregate function.
@@ -88,9 +87,9 @@ func (a *Aggregate) newAccumulator(chosen *choices) accumulator {
 	case Sum, Total, Average:
 		inner = &summer{function: a.Function}
 	case Min:
-		inner = &extreme{sign: -1, domain: a.Arguments[0].Domain, chosen: chosen}
+		inner = &extreme{sign: -1, operand: a.Arguments[0], chosen: chosen}
 	case Max:
-		inner = &extreme{sign: 1, domain: a.Arguments[0].Domain, chosen: chosen}
+		inner = &extreme{sign: 1, operand: a.Arguments[0], chosen: chosen}
 	case Custom:
 		inner = &custom{new: a.New}
 	}
@@ -128,65 +127,6 @@ func (c *counter) finish(_ *cell.Block, out *cell.Vector) error {
 	out.Bits = c.counts
 	for group := range out.Kinds {
 		out.Kinds[group] = cell.Integer
-	}
-	return nil
-}
-
-// extreme is min or max. Of equal values it keeps the first.
-type extreme struct {
-	sign   int // of the order of a better value
-	domain plan.Domain
-	chosen *choices // nil unless it chooses the row that a group carries
-
-	best     []cell.Value
-	texts    [][]byte // by group: the memory of best, once it has held text
-	textSize int
-}
-
-func (x *extreme) grow(groups int) { x.best = extend(x.best, groups) }
-
-func (x *extreme) size() int { return 24*(len(x.best)+len(x.texts)) + x.textSize }
-
-func (x *extreme) add(b *cell.Block, in *arguments, rows, groups []uint32) error {
-	v, wantsLess := in.values[0], x.sign < 0
-	for i, row := range rows {
-		kind, bits, best := v.Kinds[row], v.Bits[row], &x.best[groups[i]]
-		var better bool
-		switch {
-		case kind == cell.Integer && best.Kind == cell.Integer:
-			better = wantsLess && int64(bits) < best.Int() || !wantsLess && int64(bits) > best.Int()
-		case kind == cell.Real && best.Kind == cell.Real:
-			f := cell.Value{Bits: bits}.Real()
-			better = wantsLess && f < best.Real() || !wantsLess && f > best.Real()
-		case best.Kind == cell.Null:
-			better = true // until there is a value, SQLite takes each row, NULL or not
-		case kind != cell.Null:
-			better = compareValues(valueIn(b, kind, bits), *best, x.domain) == x.sign
-		}
-		if better {
-			x.replace(groups[i], row, valueIn(b, kind, bits))
-		}
-	}
-	return nil
-}
-
-func (x *extreme) replace(group, row uint32, v cell.Value) {
-	if v.Kind >= cell.Text {
-		x.texts = extend(x.texts, len(x.best))
-		x.textSize -= cap(x.texts[group])
-		x.texts[group] = append(x.texts[group][:0], v.Bytes()...)
-		x.textSize += cap(x.texts[group])
-		v = cell.OfBytes(v.Kind, x.texts[group])
-	}
-	x.best[group] = v
-	if x.chosen != nil {
-		x.chosen.choose(group, row)
-	}
-}
-
-func (x *extreme) finish(b *cell.Block, out *cell.Vector) error {
-	for group, v := range x.best {
-		b.Store(out, uint32(group), v)
 	}
 	return nil
 }

@@ -112,6 +112,8 @@ type Operand struct {
 	Domain plan.Domain
 	// Exact is set if values that compare as equal always have the same kind and bytes.
 	Exact bool
+	// Stored is set for a table's dates and times, which their first eight bytes order if those differ.
+	Stored bool
 }
 
 // identify gives the operand's values that compare as equal the same kind and

@@ -170,7 +170,7 @@ func (d *dictionary) insert(slot *uint32, entry dictionaryEntry, long []byte) (i
 }
 
 func (d *dictionary) grow() {
-	d.slots = make([]uint32, 4*len(d.slots))
+	d.slots = allocate[uint32](4 * len(d.slots))
 	mask := uint32(len(d.slots) - 1)
 	var hashes [strip]uint32
 	for start := 0; start < len(d.entries); start += strip {

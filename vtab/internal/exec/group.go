@@ -65,6 +65,22 @@ type partial struct {
 	identities []*cell.Vector // of the keys
 	kept       []*cell.Vector
 	arguments  []arguments // by aggregate
+	skip       int         // batches for which the groups are not to be numbered
+}
+
+// numberGroups spares the one goroutine that knows all groups a look-up for each
+// row. If most rows have a group of their own that is futile, and is seldom tried.
+func (p *partial) numberGroups(b *cell.Block) {
+	if p.skip > 0 {
+		p.skip--
+		p.local.assumeDistinct(b.Rows)
+		return
+	}
+	p.local.reset()
+	p.local.number(b, p.identities, b.Rows)
+	if len(b.Rows) > 100 && 2*len(p.local.firsts) > len(b.Rows) {
+		p.skip = 30
+	}
 }
 
 // NewGrouper returns a grouper that has seen no rows. It must be closed.
@@ -136,8 +152,7 @@ func (g *Grouper) prepare(e *evaluator, b *cell.Block, p *partial) {
 			p.kept[g.keyColumns[i]] = values
 		}
 	}
-	p.local.reset()
-	p.local.number(b, p.identities, b.Rows)
+	p.numberGroups(b)
 	carriedRows := p.local.firsts
 	if g.Chooser != nil {
 		carriedRows = b.Rows // any of them may be chosen
@@ -183,6 +198,8 @@ func (g *Grouper) assignGroups(b *cell.Block, p *partial) []uint32 {
 	}
 	g.count += len(newRows)
 	for column, v := range p.kept {
+		out := &g.result.Columns[column]
+		out.Kinds, out.Bits = reserve(out.Kinds, len(newRows)), reserve(out.Bits, len(newRows))
 		for _, row := range newRows {
 			g.result.Append(column, valueIn(b, v.Kinds[row], v.Bits[row]))
 		}

@@ -18,25 +18,47 @@ func (g *Grouper) Result() (*cell.Block, error) {
 	kept := result.Columns
 	result.Columns = make([]cell.Vector, len(g.Carried)+len(g.Aggregates))
 	copy(result.Columns, kept[:len(g.Carried)])
-	for i := range result.Columns {
+	for i := range g.Carried {
 		result.Columns[i].Grow(g.count)
 	}
 	for i, a := range g.accumulators {
 		a.grow(g.count)
-		if err := a.finish(result, &result.Columns[len(g.Carried)+i]); err != nil {
+		out := &result.Columns[len(g.Carried)+i]
+		out.Kinds, out.Bits = allocate[cell.Kind](g.count), allocate[uint64](g.count)
+		if err := a.finish(result, out); err != nil {
 			return nil, err
 		}
 	}
 	g.accumulators = nil
-	result.FirstID, result.Rows = 1, make([]uint32, g.count)
-	for i := range result.Rows {
-		result.Rows[i] = uint32(i)
-	}
-	newEvaluator().filter(result, &frame{}, g.Having)
+	result.FirstID = 1
+	result.Rows = g.having(result)
 	if len(g.keyColumns) > 0 {
 		g.sort(kept)
 	}
 	return result, nil
+}
+
+// having returns the groups that pass. It tests a few at a time, to stay in the cache.
+func (g *Grouper) having(result *cell.Block) []uint32 {
+	const step = 4096
+	e, scratch := newEvaluator(), &frame{}
+	part := cell.Block{Columns: make([]cell.Vector, len(result.Columns)), Arena: result.Arena}
+	var passed []uint32
+	for start := 0; start < g.count; start += step {
+		for i, v := range result.Columns {
+			part.Columns[i] = cell.Vector{Kinds: v.Kinds[start:], Bits: v.Bits[start:]}
+		}
+		part.Rows = part.Rows[:0]
+		for row := range min(step, g.count-start) {
+			part.Rows = append(part.Rows, uint32(row))
+		}
+		e.filter(&part, scratch, g.Having)
+		passed = reserve(passed, len(part.Rows))
+		for _, row := range part.Rows {
+			passed = append(passed, uint32(start)+row)
+		}
+	}
+	return passed
 }
 
 // sort puts the result's rows in the order of their keys.

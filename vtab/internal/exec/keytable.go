@@ -84,7 +84,7 @@ func (t *keyTable) add(key []byte) (id uint32, added bool) {
 
 // doubleSlots moves the entries of a hash table, each with its hash in its upper half, to one of twice the size.
 func doubleSlots(old []uint64) []uint64 {
-	slots := make([]uint64, 2*len(old))
+	slots := allocate[uint64](2 * len(old))
 	mask := uint64(len(slots) - 1)
 	for _, entry := range old {
 		if entry == 0 {

@@ -44,9 +44,9 @@ type pages struct {
 
 // copy returns a copy of data, with the slack of a word after it.
 func (p *pages) copy(data []byte) []byte {
-	const largest = 8 << 20
+	const largest = 16 << 20
 	if cap(p.last)-len(p.last) < len(data)+8 {
-		p.last = make([]byte, 0, max(min(p.size, largest), len(data)+8))
+		p.last = allocate[byte](max(min(p.size, largest), len(data)+8))[:0]
 		p.size += cap(p.last)
 	}
 	p.last = append(p.last, data...)

@@ -25,7 +25,7 @@ type segment struct {
 func beginSegment(out []byte, s segment) []byte {
 	out = append(out, 0, 0, 0, 0)
 	out = binary.AppendUvarint(out, uint64(len(s.key)))
-	out = append(out, s.key...)
+	out = cell.AppendText(out, s.key)
 	out = binary.AppendUvarint(out, uint64(s.firstID))
 	out = binary.AppendUvarint(out, uint64(s.firstLine))
 	return append(out, s.rows...)
@@ -123,7 +123,7 @@ func appendWords(out []byte, words []uint64) []byte {
 	for _, w := range words {
 		all |= w
 	}
-	width := (bits.Len64(all) + 7) / 8
+	width := bytesNeeded(all)
 	out = slices.Grow(append(out, byte(width)), width*len(words)+8)
 	room := out[len(out):cap(out)]
 	for i, w := range words {
@@ -131,6 +131,8 @@ func appendWords(out []byte, words []uint64) []byte {
 	}
 	return out[:len(out)+width*len(words)]
 }
+
+func bytesNeeded(word uint64) int { return (bits.Len64(word) + 7) / 8 }
 
 // cutWords fills words from what appendWords wrote, which has the slack of a word after it.
 func cutWords(in []byte, words []uint64) (rest []byte) {
@@ -148,33 +150,34 @@ func appendValue(out []byte, b *cell.Block, kind cell.Kind, bits uint64) []byte 
 		return out
 	case cell.Text:
 		text := b.Bytes(bits)
-		return append(binary.AppendUvarint(out, uint64(len(text))), text...)
-	case cell.Integer:
-		return binary.AppendVarint(out, int64(bits))
-	default:
-		return binary.LittleEndian.AppendUint64(out, bits)
+		return cell.AppendText(binary.AppendUvarint(out, uint64(len(text))), text)
 	}
+	// The bytes that the number needs are counted in the upper half of its kind.
+	width := bytesNeeded(bits)
+	out[len(out)-1] |= byte(width << 4)
+	return binary.LittleEndian.AppendUint64(out, bits)[:len(out)+width]
 }
 
 func cutValue(in []byte, b *cell.Block) (kind cell.Kind, bits uint64, rest []byte) {
-	kind, in = cell.Kind(in[0]), in[1:]
+	kind, width, in := cell.Kind(in[0]&15), in[0]>>4, in[1:]
 	switch kind {
 	case cell.Null:
 		return kind, 0, in
 	case cell.Text:
 		length, text := cutUvarint(in)
 		return kind, b.Keep(text[:length]), text[length:]
-	case cell.Integer:
-		n, size := binary.Varint(in)
-		return kind, uint64(n), in[size:]
 	default:
-		return kind, binary.LittleEndian.Uint64(in), in[8:]
+		return kind, binary.LittleEndian.Uint64(in[:8]) & prefixMasks[width], in[width:]
 	}
 }
 
 // unpack appends a segment's rows to a block.
 func (s *segment) unpack(b *cell.Block, columns []int) {
 	count, in := cutUvarint(s.rows)
+	if count == 1 {
+		s.unpackRow(b, columns, in)
+		return
+	}
 	first, total := len(b.Rows), len(b.Rows)+int(count)
 	b.Rows, b.IDs = slices.Grow(b.Rows, int(count))[:total], slices.Grow(b.IDs, int(count))[:total]
 	ids, id := b.IDs[first:], uint64(s.firstID)
@@ -213,5 +216,25 @@ func (s *segment) unpack(b *cell.Block, columns []int) {
 				bits[i] += uint64(s.firstLine)
 			}
 		}
+	}
+}
+
+// unpackRow is unpack for a segment of one row, as most are if the keys are many.
+func (s *segment) unpackRow(b *cell.Block, columns []int, in []byte) {
+	row := uint32(len(b.Rows))
+	var place [1]uint64
+	in = cutWords(in, place[:])
+	b.Rows, b.IDs = append(b.Rows, row), append(b.IDs, uint64(s.firstID)+place[0])
+	for _, column := range columns {
+		v := &b.Columns[column]
+		if len(v.Kinds) <= int(row) {
+			v.Grow(2*int(row) + 1)
+		}
+		kind, bits, rest := cutValue(in, b)
+		if column == schema.Line {
+			bits += uint64(s.firstLine)
+		}
+		v.Put(row, kind, bits)
+		in = rest
 	}
 }

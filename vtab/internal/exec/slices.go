@@ -1,6 +1,9 @@
 package exec
 
-import "slices"
+import (
+	"slices"
+	"unsafe"
+)
 
 // resize returns a slice of the given length, whose content is unspecified.
 func resize[T any](s []T, length int) []T { return slices.Grow(s[:0], length)[:length] }
@@ -11,7 +14,14 @@ func reserve[T any](s []T, more int) []T {
 	if len(s)+more <= cap(s) {
 		return s
 	}
-	return append(make([]T, 0, max(len(s)+more, 2*cap(s))), s...)
+	return append(allocate[T](max(len(s)+more, 2*cap(s)))[:0], s...)
+}
+
+// allocate is make, for a slice that may be large.
+func allocate[T any](length int) []T {
+	s := make([]T, length)
+	preferHugePages(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), uintptr(length)*unsafe.Sizeof(s[0])))
+	return s
 }
 
 // extend lengthens a slice to at least the given length, with zero values.

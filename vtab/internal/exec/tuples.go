@@ -38,6 +38,14 @@ func (t *tuples) reset() {
 	}
 }
 
+// assumeDistinct fills ids and firsts as if no two of some rows were alike.
+func (t *tuples) assumeDistinct(rows []uint32) {
+	t.ids, t.firsts = resize(t.ids, len(rows)), append(t.firsts[:0], rows...)
+	for i := range t.ids {
+		t.ids[i] = uint32(i)
+	}
+}
+
 // number fills ids and firsts for some rows. With no vectors, all rows are alike.
 func (t *tuples) number(b *cell.Block, vectors []*cell.Vector, rows []uint32) {
 	if len(t.levels) != len(vectors) {

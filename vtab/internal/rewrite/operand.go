@@ -15,8 +15,9 @@ import (
 // operand is a compiled expression, and what is known of its values.
 type operand struct {
 	exec.Expr
-	class class
-	exact bool // values that compare as equal are the same, whatever the collation
+	class  class
+	exact  bool // under its own collation, values that compare as equal are the same
+	stored bool // it is a table's column of dates or times
 }
 
 // class is the kinds of value that an expression can have, besides NULL.
@@ -109,5 +110,7 @@ func comparedOperand(o operand, collation string) (exec.Operand, error) {
 	if !known {
 		return exec.Operand{}, notUnderstood(collation)
 	}
-	return exec.Operand{Expr: o.Expr, Domain: domain, Exact: o.only(texts) && (domain == plan.Binary || o.exact && domain == plan.Moments)}, nil
+	stored := o.stored && domain == plan.Moments
+	exact := o.only(texts) && domain == plan.Binary || o.exact && (stored || o.only(numbers))
+	return exec.Operand{Expr: o.Expr, Domain: domain, Exact: exact, Stored: stored}, nil
 }

@@ -107,7 +107,8 @@ func relationOf(item *ast.TableRef, t *table.Table) *relation {
 		if place >= schema.Hidden {
 			declared := &t.Schema().Columns[place-schema.Hidden]
 			c.timestamp = declared.Class == value.DateTime
-			c.exact = declared.Class == value.Date && declared.Collation == "" // each date has one form
+			c.stored = declared.Class.IsTemporal()
+			c.exact = declared.Class == value.Date || c.class == numbers && !declared.Fractions
 		}
 		r.columns = append(r.columns, c)
 	}

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package exec
+
+// preferHugePages is for Linux alone.
+func preferHugePages([]byte) {}
