@@ -178,7 +178,7 @@ func TestManyDistinctInputsOfAFunction(t *testing.T) {
 		fmt.Fprintf(&text, "%d,item %d\n", i%70_001, i)
 	}
 	s := openWith(t, text.String(), "n INTEGER, k TEXT")
-	if !expectSame(t, s, "SELECT count(DISTINCT upper(k)), sum(length(k)), max(hex(n)), count(DISTINCT n) FROM t") {
+	if !expectSame(t, s, "SELECT count(DISTINCT upper(k)), sum(length(k)), max(hex(n)), count(DISTINCT n) FROM t") || !expectSame(t, s, "SELECT n FROM t GROUP BY n HAVING count(*) > 2") {
 		t.Error("it was not rewritten")
 	}
 }

@@ -15,6 +15,7 @@ import (
 type dictionary struct {
 	slots   []uint32 // an entry's number plus one; 0 if free
 	entries []dictionaryEntry
+	indexed int // how many entries have a slot: all, or none yet
 	text    []byte // the values that are too long for an entry
 	warmed  uint32 // keeps the compiler from dropping reads that only fill the cache
 }
@@ -63,7 +64,18 @@ func (d *dictionary) refine(b *cell.Block, v *cell.Vector, rows, ids, firsts []u
 	for len(rows) > 0 {
 		count := min(len(rows), strip)
 		describe(b, v, rows[:count], ids[:count], &wanted, &hashes)
-		if len(d.slots) > cachedSlots {
+		if d.continuesAscent(wanted[:count]) {
+			for i := range count {
+				ids[i] = uint32(len(d.entries) + i)
+			}
+			d.entries, firsts = append(reserve(d.entries, count), wanted[:count]...), append(firsts, rows[:count]...)
+			rows, ids = rows[count:], ids[count:]
+			continue
+		}
+		if d.indexed < len(d.entries) {
+			d.index()
+		}
+		if len(d.slots) > cachedSlots && len(d.entries) > 0 {
 			d.warm(hashes[:count])
 		}
 		for i, row := range rows[:count] {
@@ -82,6 +94,25 @@ func (d *dictionary) refine(b *cell.Block, v *cell.Vector, rows, ids, firsts []u
 		rows, ids = rows[count:], ids[count:]
 	}
 	return firsts
+}
+
+// continuesAscent reports whether all values so far, and then these, are integers
+// that only grow, as a file's ids often are. Those are distinct without a look-up.
+func (d *dictionary) continuesAscent(next []dictionaryEntry) bool {
+	if d.indexed > 0 {
+		return false
+	}
+	last := int64(math.MinInt64)
+	if len(d.entries) > 0 {
+		last = int64(d.entries[len(d.entries)-1].first)
+	}
+	for i := range next {
+		if next[i].shape != uint32(cell.Integer) || int64(next[i].first) <= last {
+			return false
+		}
+		last = int64(next[i].first)
+	}
+	return true
 }
 
 // notStored is the offset of a long text that is only being looked for.
@@ -161,16 +192,25 @@ func (d *dictionary) insert(slot *uint32, entry dictionaryEntry, long []byte) (i
 	}
 	d.entries = append(reserve(d.entries, 1), entry)
 	*slot = uint32(len(d.entries))
-	// A small table is kept sparse, since a second probe is a mispredicted branch.
-	const small = 32 << 10
-	if 2*len(d.entries) > len(d.slots) || len(d.slots) < small && 8*len(d.entries) > len(d.slots) {
-		d.grow()
+	d.indexed++
+	if d.isCrowded() {
+		d.index()
 	}
 	return uint32(len(d.entries) - 1)
 }
 
-func (d *dictionary) grow() {
-	d.slots = allocate[uint32](4 * len(d.slots))
+// isCrowded keeps a small table sparser than a large one, since a second probe is a mispredicted branch.
+func (d *dictionary) isCrowded() bool {
+	const small = 32 << 10
+	return 2*len(d.entries) > len(d.slots) || len(d.slots) < small && 8*len(d.entries) > len(d.slots)
+}
+
+// index gives all entries a slot, in a table that is empty or else too small.
+func (d *dictionary) index() {
+	for d.isCrowded() {
+		d.slots = allocate[uint32](4 * len(d.slots))
+	}
+	d.indexed = len(d.entries)
 	mask := uint32(len(d.slots) - 1)
 	var hashes [strip]uint32
 	for start := 0; start < len(d.entries); start += strip {

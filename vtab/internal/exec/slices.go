@@ -8,13 +8,13 @@ import (
 // resize returns a slice of the given length, whose content is unspecified.
 func resize[T any](s []T, length int) []T { return slices.Grow(s[:0], length)[:length] }
 
-// reserve makes room for so many more elements. Unlike append it doubles the
-// capacity of a long slice too, so that this is seldom copied.
+// reserve makes room for so many more elements. It grows a slice much faster than
+// append does, so that a long one is seldom copied. Room that is never used costs no real memory.
 func reserve[T any](s []T, more int) []T {
 	if len(s)+more <= cap(s) {
 		return s
 	}
-	return append(allocate[T](max(len(s)+more, 2*cap(s)))[:0], s...)
+	return append(allocate[T](max(len(s)+more, 4*cap(s)))[:0], s...)
 }
 
 // allocate is make, for a slice that may be large.

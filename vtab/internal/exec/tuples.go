@@ -34,7 +34,7 @@ func (t *tuples) reset() {
 	for i := range t.levels {
 		d := &t.levels[i]
 		clear(d.slots)
-		d.entries, d.text = d.entries[:0], d.text[:0]
+		d.entries, d.text, d.indexed = d.entries[:0], d.text[:0], 0
 	}
 }
 
