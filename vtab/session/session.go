@@ -10,6 +10,8 @@ import (
 	"os"
 	"strings"
 
+	"github.com/flatsift/flatsift/vtab/internal/function"
+	"github.com/flatsift/flatsift/vtab/internal/host"
 	"github.com/flatsift/flatsift/vtab/internal/host/modernc"
 	"github.com/flatsift/flatsift/vtab/internal/rewrite"
 	"github.com/flatsift/flatsift/vtab/internal/source"
@@ -32,12 +34,22 @@ func Open(path string, stdin *os.File) (*Session, error) {
 		return nil, err
 	}
 	s := &Session{Conn: conn, tables: &table.Connection{}, files: &source.Files{Stdin: stdin, Remember: true}}
-	if err := conn.Install(s.tables.Extension(map[string]*source.Files{table.ModuleName: s.files})); err != nil {
+	extension := s.tables.Extension(map[string]*source.Files{table.ModuleName: s.files})
+	extension.Modules = append(extension.Modules, function.Series())
+	if err := install(conn, extension); err != nil {
 		conn.Close()
 		return nil, err
 	}
-	s.rewriter = rewrite.Rewriter{Conn: conn, Tables: s.tables, Connect: openScratch}
+	s.rewriter = rewrite.Rewriter{Conn: conn, Tables: s.tables, Functions: function.All(), Connect: openScratch}
 	return s, nil
+}
+
+// install gives a connection an extension and the SQL functions.
+func install(conn *modernc.Conn, extension host.Extension) error {
+	if err := conn.Install(extension); err != nil {
+		return err
+	}
+	return conn.CreateFunctions(function.All()...)
 }
 
 // openScratch opens a connection in memory that evaluates expressions as a session does.
@@ -46,7 +58,7 @@ func openScratch() (*modernc.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := conn.Install(new(table.Connection).Extension(nil)); err != nil {
+	if err := install(conn, new(table.Connection).Extension(nil)); err != nil {
 		conn.Close()
 		return nil, err
 	}

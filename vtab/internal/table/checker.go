@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/flatsift/flatsift/vtab/internal/cell"
+	"github.com/flatsift/flatsift/vtab/internal/function"
 	"github.com/flatsift/flatsift/vtab/internal/host/modernc"
 	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
@@ -28,6 +29,10 @@ func newChecker(s *schema.Schema) (*checker, error) {
 		return nil, err
 	}
 	c := &checker{conn: conn}
+	if err := conn.CreateFunctions(function.Regexp()); err != nil {
+		c.discard()
+		return nil, err
+	}
 	for _, check := range s.Checks {
 		// The casts give the values the affinity that they would have in a table.
 		reads, columns := s.Reads(check), []string{"NULL"}
