@@ -32,6 +32,7 @@ func dotCommands() []dotCommand {
 	return []dotCommand{
 		{".add", "[NAME=]FILE [flags]", "make a file a table; the flags are the command's", 1, -1, (*Shell).dotAdd},
 		{".errors", "TABLE", "report on the bad rows, as flatsift check does", 1, 1, (*Shell).dotErrors},
+		{".profile", "TABLE", "sum up each column, as flatsift profile does", 1, 1, (*Shell).dotProfile},
 		{".sniff", "FILE [flags]", "print a file's CREATE VIRTUAL TABLE", 1, -1, (*Shell).dotSniff},
 		{".import", "FILE TABLE [flags]", "load a file, as flatsift load does", 1, -1, (*Shell).dotImport},
 		{".tables", "[PATTERN]", "list the tables and views", 0, 1, (*Shell).dotTables},
@@ -128,12 +129,22 @@ func (s *Shell) dotAdd(arguments []string) error {
 	return err
 }
 
+// needFlatfile fails unless a name is that of a flatfile table, or of a file, which then becomes one.
+func (s *Shell) needFlatfile(table string) error {
+	_, err := s.session.Describe(table)
+	if err == nil {
+		return nil
+	}
+	if added, err := s.addNamedFile(session.Name(table), err); !added {
+		return s.suggest("", err)
+	}
+	return nil
+}
+
 func (s *Shell) dotErrors(arguments []string) error {
 	table := arguments[0]
-	if _, err := s.session.Describe(table); err != nil {
-		if added, err := s.addNamedFile(session.Name(table), err); !added {
-			return err
-		}
+	if err := s.needFlatfile(table); err != nil {
+		return err
 	}
 	result, err := check.Table(s.activity.context(), s.session, table)
 	if err != nil {

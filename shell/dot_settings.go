@@ -45,8 +45,7 @@ func (s *Shell) dotOnce(arguments []string) error {
 
 func (s *Shell) dotMode(arguments []string) (err error) {
 	if len(arguments) == 0 {
-		_, options := s.results()
-		return s.print(string(options.Format) + "\n")
+		return s.print(string(s.format()) + "\n")
 	}
 	format, err := render.ParseFormat(arguments[0])
 	if err == nil {

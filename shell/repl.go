@@ -64,7 +64,8 @@ func (s *Shell) newEditor() *readline.Shell {
 	editor.PasteTransformer = func(text string) string {
 		return string(render.AppendVisible(nil, []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)), "\n\t"))
 	}
-	editor.Completer = s.complete
+	editor.Completer = func([]rune, int) readline.Completions { return s.complete(editor) }
+	bindArrows(editor)
 	if s.stdout.color {
 		editor.SyntaxHighlighter = highlight
 	}
@@ -74,6 +75,20 @@ func (s *Shell) newEditor() *readline.Shell {
 		s.stderr.say(render.Yellow, "note: history is not kept: "+err.Error())
 	}
 	return editor
+}
+
+// bindArrows lets Up and Down move among the lines of a statement, and through the
+// history only from its first or last line. Other bindings from ~/.inputrc stay.
+func bindArrows(editor *readline.Shell) {
+	replacements := map[string]string{"previous-history": "up-line-or-history", "next-history": "down-line-or-history"}
+	for _, keymap := range []string{"emacs", "emacs-standard"} {
+		binds := editor.Config.Binds[keymap]
+		for keys, bind := range binds {
+			if action, ok := replacements[bind.Action]; ok {
+				binds[keys] = inputrc.Bind{Action: action}
+			}
+		}
+	}
 }
 
 const prompt = "flatsift> "

@@ -21,6 +21,9 @@ func (s *Shell) onScreen() bool { return s.once == nil && s.output == nil && s.s
 // results returns where the next result goes, and how it is to look there.
 func (s *Shell) results() (io.Writer, render.Options) {
 	options := s.render
+	if file := cmp.Or(s.once, s.output); file != nil {
+		options.Format = cmp.Or(options.Format, render.FormatOfFile(file.name))
+	}
 	if !s.onScreen() {
 		options.Format = cmp.Or(options.Format, render.CSV)
 		return s.destination(), options
@@ -31,6 +34,12 @@ func (s *Shell) results() (io.Writer, render.Options) {
 	}
 	options.Width, options.Color = s.stdout.width(), s.stdout.color
 	return s.stdout, options
+}
+
+// format returns the format of the next result.
+func (s *Shell) format() render.Format {
+	_, options := s.results()
+	return options.Format
 }
 
 // print writes text that is a result.

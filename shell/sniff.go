@@ -39,13 +39,11 @@ func (s *Shell) printDetected(name string, about *session.Description) error {
 	return s.print(s.safe(about.Statement(name)) + "\n")
 }
 
-func (s *Shell) wantsJSON() bool {
-	return s.render.Format == render.JSON || s.render.Format == render.JSONL
-}
+func (s *Shell) wantsJSON() bool { return s.format() == render.JSON || s.format() == render.JSONL }
 
 // printJSON prints a report, which is indented unless the format is jsonl.
 func printJSON[T report.Document](s *Shell, document T) error {
-	text, err := report.JSON(document, s.render.Format == render.JSON)
+	text, err := report.JSON(document, s.format() == render.JSON)
 	if err != nil {
 		return err
 	}

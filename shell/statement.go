@@ -30,7 +30,7 @@ func (s *Shell) statement(sql string) (length int, err error) {
 	statement, err := s.session.Compile(sql)
 	for err != nil {
 		if added, err := s.addNamedFile(sql, err); !added {
-			return 0, err
+			return 0, s.suggest(sql, err)
 		}
 		statement, err = s.session.Compile(sql)
 	}
@@ -38,7 +38,10 @@ func (s *Shell) statement(sql string) (length int, err error) {
 		return len(sql), nil
 	}
 	length = statement.Length()
-	err = s.show(statement)
+	err = s.session.CheckUse(sql[:length])
+	if err == nil {
+		err = s.show(statement)
+	}
 	statement.Close()
 	reads := s.session.TakeReads()
 	if err == nil {

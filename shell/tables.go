@@ -158,3 +158,14 @@ const everyObject = `(SELECT type, name, tbl_name, sql FROM temp.sqlite_schema U
 func (s *Shell) tableNames(like string) ([]string, error) {
 	return s.session.QueryStrings(`SELECT DISTINCT name FROM `+everyObject+` WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' AND name LIKE ?`, session.String(like))
 }
+
+// columnNames and functionNames serve hints, which do without what cannot be read.
+func (s *Shell) columnNames(table string) []string {
+	names, _ := s.session.QueryStrings("SELECT name FROM pragma_table_info(?)", session.String(table))
+	return names
+}
+
+func (s *Shell) functionNames() []string {
+	names, _ := s.session.QueryStrings("SELECT DISTINCT name FROM pragma_function_list WHERE name GLOB '[a-z]*' ORDER BY name")
+	return names
+}

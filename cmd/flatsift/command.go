@@ -15,7 +15,7 @@ import (
 // command is a command line.
 type command struct {
 	shell.Config
-	verb          string // load, check, sniff, or "" for SQL
+	verb          string // load, check, sniff, profile, or "" for SQL
 	files         []string
 	steps         []func(*shell.Shell) error // -c and -f, in their order
 	load          shell.LoadFlags
@@ -35,7 +35,7 @@ var sqliteFlags = map[string]string{
 
 func parse(arguments []string) (*command, error) {
 	c := &command{}
-	if len(arguments) > 0 && slices.Contains([]string{"load", "check", "sniff"}, arguments[0]) {
+	if len(arguments) > 0 && slices.Contains([]string{"load", "check", "sniff", "profile"}, arguments[0]) {
 		c.verb, arguments = arguments[0], arguments[1:]
 	}
 	for _, argument := range arguments {
@@ -75,8 +75,9 @@ func (c *command) define() {
 		flags.FuncP("command", "c", "run this `SQL` or dot command; can be repeated", step((*shell.Shell).Execute))
 		flags.FuncP("file", "f", "run this `SCRIPT`; can be repeated", step((*shell.Shell).ExecuteFile))
 		flags.StringVar(&c.Database, "db", "", "open the SQLite database at `PATH` (default: one in memory)")
-		flags.StringVar(&c.Format, "format", "", "`FORMAT` is "+strings.Join(shell.Formats(), ", ")+" (default: table on a terminal, else csv)")
-		flags.BoolVar(&c.NoHeader, "no-output-header", false, "leave the names of columns out of results")
+		c.defineResultFlags()
+	case "profile":
+		c.defineResultFlags()
 	case "load":
 		flags.StringVar(&c.Database, "db", "", "the SQLite database at `PATH`, which is made if need be")
 		c.load.Define(flags)
@@ -90,10 +91,17 @@ func (c *command) define() {
 	flags.BoolVar(&c.version, "version", false, "show the version")
 }
 
+// defineResultFlags adds the flags that say how rows are written.
+func (c *command) defineResultFlags() {
+	const defaults = " (default: by the extension of -o, else table on a terminal, else csv)"
+	c.general.StringVar(&c.Format, "format", "", "`FORMAT` is "+strings.Join(shell.Formats(), ", ")+defaults)
+	c.general.BoolVar(&c.NoHeader, "no-output-header", false, "leave the names of columns out of results")
+}
+
 func (c *command) validate(hasInput bool) error {
 	formats := shell.Formats()
 	c.Format = strings.ToLower(c.Format)
-	if c.verb != "" {
+	if c.verb != "" && c.verb != "profile" {
 		formats = []string{"text", "json", "jsonl"}
 	}
 	switch {
@@ -108,7 +116,7 @@ func (c *command) validate(hasInput bool) error {
 	case c.verb == "" && len(c.steps) == 0 && slices.ContainsFunc(c.files, func(f string) bool { return f == "-" || strings.HasSuffix(f, "=-") }):
 		return errors.New("standard input is a table, so give the SQL with -c or -f")
 	case c.Format == "text":
-		c.Format = ""
+		c.Format = "table" // a report is text in any format but JSON, whatever -o is named
 	}
 	return nil
 }
@@ -119,6 +127,8 @@ func (c *command) run(s *shell.Shell) error {
 		return s.Load(c.files, c.load)
 	case "check":
 		return s.Check(c.files)
+	case "profile":
+		return s.Profile(c.files)
 	case "sniff":
 		return s.Sniff(c.files)
 	}

@@ -13,13 +13,14 @@ Examples:
   flatsift orders.csv                          explore it in a SQL shell
   flatsift -c "SELECT * FROM 'orders.csv' LIMIT 10"
   flatsift orders.csv -c "SELECT _line, _error, _raw FROM orders WHERE _error IS NOT NULL"
+  flatsift profile orders.csv                  sum up each column
   flatsift check orders.csv                    see what is wrong, and what would help
   flatsift load orders.csv --db shop.db        load the good rows, and keep the bad
   flatsift sniff orders.csv                    print its CREATE VIRTUAL TABLE
 
 Usage:
   flatsift [FILE|NAME=FILE ...] [-c SQL]... [-f SCRIPT] [flags]
-  flatsift load|check|sniff FILE... [flags]    each has a --help of its own
+  flatsift load|check|sniff|profile FILE... [flags]    each has a --help of its own
 
 Each FILE is a table named after its stem; - is the table stdin. Every table has
 the hidden columns _error, _error_kind, _error_column, _raw, _line, _file,
@@ -46,6 +47,17 @@ Examples:
 
 Usage:
   flatsift check FILE... [flags]
+`,
+	"profile": `flatsift profile reads a file once, and gives a row for each column: its type, its
+nulls, the bad rows that it spoils, and its distinct, min, max, mean and top (most
+frequent) values over the good rows. A count that begins with ~ is an estimate.
+
+Examples:
+  flatsift profile orders.csv
+  flatsift profile 'logs/*.csv.gz' -o columns.md
+
+Usage:
+  flatsift profile FILE... [flags]
 `,
 	"sniff": `flatsift sniff prints what it detects as a CREATE VIRTUAL TABLE, to edit and run.
 

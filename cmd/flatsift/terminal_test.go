@@ -27,7 +27,16 @@ type terminal struct {
 	seen   int // of output, without its escape sequences
 }
 
-var escapeSequence = regexp.MustCompile(`\x1b\[[0-9;? ]*[A-Za-z]`)
+// escapeSequence also matches one of which only the start has been read so far.
+var escapeSequence = regexp.MustCompile(`\x1b\[[0-9;? ]*[A-Za-z]|\x1b(\[[0-9;? ]*)?$`)
+
+// ready is expected before each new statement is typed. The prompt would not do,
+// since it is drawn again after every key, and keys that come early can be lost.
+// The editor turns bracketed paste on once, when it has the terminal.
+const (
+	ready            = "<ready>"
+	bracketedPasteOn = "\x1b[?2004h"
+)
 
 func startTerminal(t *testing.T, home string, environment []string, arguments ...string) *terminal {
 	t.Helper()
@@ -64,7 +73,7 @@ func (t *terminal) expect(texts ...string) {
 	t.Helper()
 	for _, text := range texts {
 		for deadline := time.Now().Add(20 * time.Second); ; time.Sleep(5 * time.Millisecond) {
-			screen := escapeSequence.ReplaceAllString(t.all(), "")
+			screen := escapeSequence.ReplaceAllString(strings.ReplaceAll(t.all(), bracketedPasteOn, ready), "")
 			screen = screen[min(t.seen, len(screen)):]
 			if i := strings.Index(screen, text); i >= 0 {
 				t.seen += i + len(text)
@@ -94,37 +103,35 @@ func (t *terminal) leave() {
 	}
 }
 
-const prompt = "flatsift>"
-
 func TestShellOnATerminal(t *testing.T) {
 	home := t.TempDir()
 	term := startTerminal(t, home, nil, "testdata/orders.txt")
-	term.expect("delimiter '|'", "placed DATE", "WHERE _error IS NOT NULL;", prompt)
+	term.expect("delimiter '|'", "placed DATE", "WHERE _error IS NOT NULL;", ready)
 	// At the bottom of a screen, the editor needs a free row below each of the input's.
-	term.send("SELECT count(*)\r", "\v\v"+prompt)
-	term.send("FROM orders;\r", "│        7 │", "read 2 bad rows in orders", prompt)
+	term.send("SELECT count(*)\r", "\v\vflatsift>")
+	term.send("FROM orders;\r", "│        7 │", "read 2 bad rows in orders", ready)
 	term.send("SELECT max(plac\t", "placed")
 	term.send(") fro\t", "from")
 	term.send(" 'testdata/orders.t\t", "testdata/orders.txt")
 	term.send("' WHERE _error_k\t", "_error_kind")
-	term.send(" IS NULL;\r", "│ 2024-03-21 ", prompt)
-	term.send("SELECT 'café' || '東京' AS s, hex('é') AS h;\r", "│ café東京 │ C3A9 │", prompt)
-	term.send("SELECT 1, nope;\r", "no such column: nope", "\n            ^", prompt)
+	term.send(" IS NULL;\r", "│ 2024-03-21 ", ready)
+	term.send("SELECT 'café' || '東京' AS s, hex('é') AS h;\r", "│ café東京 │ C3A9 │", ready)
+	term.send("SELECT 1, nope;\r", "no such column: nope", "\n            ^", ready)
 	term.send("\x1b[200~SELECT 40 +\r2;\x1b[201~", "2;")
-	term.send("\r", " 42 │", prompt)
+	term.send("\r", " 42 │", ready)
 	term.send("SELECT 'never run';", "never run")
-	term.send("\x03", prompt)
-	term.send(".mode raw\r", prompt)
-	term.send("SELECT char(27) || '[2J';\r", `\x1b[2J`, prompt)
+	term.send("\x03", ready)
+	term.send(".mode raw\r", ready)
+	term.send("SELECT char(27) || '[2J';\r", `\x1b[2J`, ready)
 	term.leave()
 	if info, err := os.Stat(filepath.Join(home, ".flatsift_history")); err != nil || info.Mode().Perm() != 0o600 {
 		t.Errorf("the history is %v, %v", info, err)
 	}
 
 	term = startTerminal(t, home, []string{"NO_COLOR=1"})
-	term.expect(prompt)
+	term.expect(ready)
 	term.send("\x1b[A", "char(27)")
-	term.send("\r", "1 row", prompt)
+	term.send("\r", "1 row", ready)
 	term.leave()
 	if painted := regexp.MustCompile(`\x1b\[(1;)?3[0-7]m`).FindString(term.all()); painted != "" {
 		t.Errorf("NO_COLOR is set, but the output has %q", painted)
@@ -147,9 +154,31 @@ func writeRows(t *testing.T, rows int) string {
 
 func TestCtrlCCancelsALongScan(t *testing.T) {
 	term := startTerminal(t, t.TempDir(), nil, writeRows(t, 200_000))
-	term.expect(prompt)
+	term.expect(ready)
 	term.send("SELECT max(length(randomblob(10000000 + id))) FROM big;\r", " rows, ", " bad, ", " left")
-	term.send("\x03", "interrupted", prompt)
-	term.send("SELECT id, printf('%.200c', 'x') AS long FROM big;\r", "xxx… │", "200,000 rows (40 shown", prompt)
+	term.send("\x03", "interrupted", ready)
+	term.send("SELECT id, printf('%.200c', 'x') AS long FROM big;\r", "xxx… │", "200,000 rows (40 shown", ready)
+	term.leave()
+}
+
+func TestEditingAndCompleting(t *testing.T) {
+	data := "Order ID,OrderDate,Größe,Größer,long_name_one,long_name_two,long_name_three,last\n1,2024-01-02,a,b,c,d,e,the end\n"
+	term := startTerminal(t, t.TempDir(), nil, "--data", data)
+	term.expect(ready)
+	term.send("SELECT * FROM data;\r", "│ Order ID │", "│ … │", "│ the end │", "see all with .mode line", ready)
+	term.send("SELECT group_c\t", "group_concat(")
+	term.send("ORDERD\t", "OrderDate")
+	term.send(") || grö\t", "Größer")
+	term.send("r\t", "|| Größer")
+	term.send(" || \"order \t", `"Order ID"`)
+	term.send(" AS v FROM data;\r", "│ 2024-01-02b1 │", ready)
+	term.send("SELECT OrderDaet FROM data;\r", "did you mean OrderDate?", ready)
+
+	const up = "\x1b[A"
+	term.send("SELECT 4      *\r", "\v\vflatsift>")
+	term.send("100000000;\r", " 400000000 │", ready)
+	term.send(up, "100000000;")
+	term.send(up+"+2", "+2")
+	term.send("\r", " 200000004 │", ready)
 	term.leave()
 }

@@ -2,39 +2,10 @@
 package render
 
 import (
-	"fmt"
 	"io"
-	"slices"
-	"strings"
 
 	"github.com/flatsift/flatsift/vtab/session"
 )
-
-// Format is the name of an output format.
-type Format string
-
-// The formats.
-const (
-	Table    Format = "table"
-	CSV      Format = "csv"
-	TSV      Format = "tsv"
-	JSON     Format = "json"
-	JSONL    Format = "jsonl"
-	Markdown Format = "markdown"
-	Line     Format = "line"
-	Raw      Format = "raw"
-)
-
-// Formats lists the names of the formats.
-var Formats = []string{"table", "csv", "tsv", "json", "jsonl", "markdown", "line", "raw"}
-
-// ParseFormat reads the name of a format.
-func ParseFormat(name string) (Format, error) {
-	if lower := strings.ToLower(name); slices.Contains(Formats, lower) {
-		return Format(lower), nil
-	}
-	return "", fmt.Errorf("unknown format %q; the formats are %s", name, strings.Join(Formats, ", "))
-}
 
 // Options says how to write a result.
 type Options struct {
@@ -47,38 +18,6 @@ type Options struct {
 	Color          bool
 }
 
-// encoder appends the parts of a result in one format.
-type encoder interface {
-	begin(out []byte) []byte
-	rows(out []byte, b *session.Block) []byte
-	end(out []byte) []byte
-}
-
-// Writer writes one result.
-type Writer struct {
-	to      io.Writer
-	encoder encoder
-	buffer  []byte
-}
-
-// NewWriter returns a writer of a result with the given columns.
-func NewWriter(to io.Writer, columns []string, o Options) *Writer {
-	var e encoder
-	switch o.Format {
-	case Table:
-		e = newTable(columns, o)
-	case JSON, JSONL:
-		e = newObjects(columns, o.Format == JSON)
-	case Markdown:
-		e = &markdown{columns: columns, null: o.null("")}
-	case Line:
-		e = newLines(columns, o.null("NULL"))
-	case CSV, TSV, Raw:
-		e = newDelimited(columns, o)
-	}
-	return &Writer{to, e, e.begin(nil)}
-}
-
 func (o Options) null(usual string) string {
 	if o.Null != nil {
 		return *o.Null
@@ -86,13 +25,36 @@ func (o Options) null(usual string) string {
 	return usual
 }
 
-// Write writes some rows, if the format can before it has seen the rest.
-func (w *Writer) Write(b *session.Block) error { return w.send(w.encoder.rows(w.buffer, b)) }
+// Writer writes one result. Nothing reaches its destination before its first call.
+type Writer interface {
+	// Write writes some rows, if the format can before it has seen the rest. The
+	// block expires with the call, and only the rows in its Rows count.
+	Write(b *session.Block) error
+	// Close ends a result that is complete. It is not called for one that failed.
+	Close() error
+}
 
-// Close ends a result that is complete.
-func (w *Writer) Close() error { return w.send(w.encoder.end(w.buffer)) }
+// encoder appends the parts of a result in a format that is text.
+type encoder interface {
+	begin(out []byte) []byte
+	rows(out []byte, b *session.Block) []byte
+	end(out []byte) []byte
+}
 
-func (w *Writer) send(out []byte) (err error) {
+// textWriter is the Writer of an encoder.
+type textWriter struct {
+	to      io.Writer
+	encoder encoder
+	buffer  []byte
+}
+
+func newTextWriter(to io.Writer, e encoder) Writer { return &textWriter{to, e, e.begin(nil)} }
+
+func (w *textWriter) Write(b *session.Block) error { return w.send(w.encoder.rows(w.buffer, b)) }
+
+func (w *textWriter) Close() error { return w.send(w.encoder.end(w.buffer)) }
+
+func (w *textWriter) send(out []byte) (err error) {
 	w.buffer = out[:0]
 	if len(out) > 0 {
 		_, err = w.to.Write(out)

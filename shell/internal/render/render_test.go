@@ -76,9 +76,52 @@ func TestText(t *testing.T) {
 }
 
 func TestFit(t *testing.T) {
-	for total, want := range map[int][]int{80: {4, 30}, 30: {4, 19}, 15: {4}} {
+	for total, want := range map[int][]int{80: {4, 30}, 30: {4, 19}} {
 		if got := fit([]int{4, 30}, []int{4, 12}, total); !slices.Equal(got, want) {
 			t.Errorf("in %d columns: got %v, want %v", total, got, want)
+		}
+	}
+}
+
+func TestAWideTableShowsBothEnds(t *testing.T) {
+	const sql = "SELECT 1 AS first, 2 AS second, 3 AS third, 4 AS fourth, 5 AS last"
+	for width, want := range map[int]string{
+		42: "│ first │ second │ third │ fourth │ last │",
+		41: "│ first │ second │ … │ fourth │ last │",
+		30: "│ first │ second │ … │ last │",
+		20: "│ first │ … │ last │",
+		11: "│ fi… │ … │",
+	} {
+		got := rendered(t, sql, Options{Format: Table, Width: width})
+		if strings.Split(got, "\n")[1] != want || strings.Contains(got, ".mode") != (width < 42) {
+			t.Errorf("in %d columns: got\n%s", width, got)
+		}
+	}
+}
+
+func TestEachFormatKeepsToTheRowsOfABlock(t *testing.T) {
+	var block session.Block
+	block.Reset(1)
+	block.Source = []byte("source")
+	block.Columns[0].Grow(3)
+	block.Set(0, 0, session.String("arena"))
+	block.Set(0, 1, session.String("dropped"))
+	block.Columns[0].Put(2, session.Text, uint64(len(block.Source)))
+	block.Rows = []uint32{2, 0}
+	for _, format := range Formats {
+		var out strings.Builder
+		options := Options{Format: Format(format)}
+		w := NewWriter(&out, []string{"v"}, options)
+		copy(block.Source, "source")
+		copy(block.Arena, "arena")
+		err := w.Write(&block)
+		clear(block.Source) // the block has expired
+		clear(block.Arena[:len("arena")])
+		if err := errors.Join(err, w.Close()); err != nil {
+			t.Fatal(err)
+		}
+		if want := rendered(t, "SELECT 'source' AS v UNION ALL SELECT 'arena'", options); out.String() != want {
+			t.Errorf("%s: got %q, want %q", format, out.String(), want)
 		}
 	}
 }

@@ -28,9 +28,11 @@ type table struct {
 	header []tableCell
 	held   [][]tableCell
 	widths []int // nil until the top is drawn
-	cut    bool  // some cell was cut short
-	count  int64
-	line   []tableCell
+	// If some columns have no room, an ellipsis at the place gap in widths stands for them.
+	gap, omitted int
+	cut          bool // some cell was cut short
+	count        int64
+	line         []tableCell
 }
 
 type tableCell struct {
@@ -101,12 +103,12 @@ func (t *table) end(out []byte) []byte {
 	if t.elides() && t.count > int64(shown) {
 		parts[0] += fmt.Sprintf(" (%d shown; see .maxrows)", shown)
 	}
-	if len(t.widths) < len(t.header) {
-		parts = append(parts, fmt.Sprintf("%s (%d shown; see .mode line)", Count(len(t.header), "column"), len(t.widths)))
+	if t.omitted > 0 {
+		parts = append(parts, fmt.Sprintf("%s (%d shown; see all with .mode line)", Count(len(t.header), "column"), len(t.header)-t.omitted))
 	} else if t.cut {
 		parts = append(parts, "long values cut (see .mode line)")
 	}
-	return append(append(out, Dim.Paint(t.Color, strings.Join(parts, ", "))...), '\n')
+	return append(append(out, Dim.Paint(t.Color, Wrap(strings.Join(parts, ", "), t.Width, ""))...), '\n')
 }
 
 // appendHeld settles the widths, and draws the table so far.
@@ -129,7 +131,8 @@ func (t *table) appendHeld(out []byte) []byte {
 		}
 	}
 	if t.Width > 0 {
-		t.widths = fit(t.widths, least, t.Width)
+		t.gap, t.omitted = omit(least, t.Width)
+		t.widths = fit(withGap(t, t.widths, ellipsis.width), withGap(t, least, ellipsis.width), t.Width)
 	}
 	out = t.appendRule(out, "┌", "┬", "┐")
 	for i, line := range lines {
@@ -142,33 +145,6 @@ func (t *table) appendHeld(out []byte) []byte {
 	return out
 }
 
-// fit keeps the first columns that have room at their least widths, and shares
-// out what is left, narrowest first.
-func fit(wanted, least []int, total int) []int {
-	room := total - 1
-	var widths []int
-	for _, width := range least {
-		if width+frame > room && len(widths) > 0 {
-			break
-		}
-		width = max(min(width, room-frame), min(width, 1))
-		widths, room = append(widths, width), room-width-frame
-	}
-	for ; room > 0; room-- {
-		next := -1
-		for i, width := range widths {
-			if width < wanted[i] && (next < 0 || width < widths[next]) {
-				next = i
-			}
-		}
-		if next < 0 {
-			break
-		}
-		widths[next]++
-	}
-	return widths
-}
-
 func (t *table) appendRule(out []byte, left, middle, right string) []byte {
 	bars := make([]string, len(t.widths))
 	for i, width := range t.widths {
@@ -179,6 +155,7 @@ func (t *table) appendRule(out []byte, left, middle, right string) []byte {
 
 func (t *table) appendLine(out []byte, line []tableCell) []byte {
 	bar := Dim.Paint(t.Color, "│")
+	line = withGap(t, line, ellipsis)
 	for i, width := range t.widths {
 		c := line[i]
 		if t.Width > 0 && c.width > width && !c.number {
