@@ -6,12 +6,24 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/flatsift/flatsift/vtab"
 )
+
+// onExtension reports whether the tests run on the binding of the loadable
+// extension, as they do with the build tag systemsqlite.
+func onExtension() bool { return slices.Contains(sql.Drivers(), "system") }
+
+func driverName() string {
+	if onExtension() {
+		return "system"
+	}
+	return "sqlite"
+}
 
 // open returns a database of one connection. When the test ends, it checks that
 // no goroutine or file was left open.
@@ -21,7 +33,7 @@ func open(tb testing.TB, statements ...string) *sql.DB {
 		tb.Fatal(err)
 	}
 	before := resources()
-	db, err := sql.Open("sqlite", ":memory:")
+	db, err := sql.Open(driverName(), ":memory:")
 	if err != nil {
 		tb.Fatal(err)
 	}

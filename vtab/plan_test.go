@@ -4,10 +4,13 @@ import (
 	"database/sql"
 	"flag"
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"testing/fstest"
 
 	"github.com/flatsift/flatsift/vtab/internal/host/modernc"
 )
@@ -180,16 +183,17 @@ func TestQueriesAgreeWithAnOrdinaryTable(t *testing.T) {
 			if setting.documented {
 				withoutPrivateStructs(t)
 			}
+			documented := setting.documented || onExtension()
 			// An automatic index would change the order of the copy's rows.
 			db := twins(t, setting.rows, setting.memory, append(setting.setup, "PRAGMA automatic_index = off")...)
 			r := rand.New(rand.NewPCG(uint64(seed), 2))
 			arguments := []sql.NamedArg{sql.Named("text", "2"), sql.Named("number", 10), sql.Named("null", nil)}
 			for range *queries / setting.share {
 				q := randomQuery(r)
-				if setting.documented && textInNumbers.MatchString(q) {
+				if documented && textInNumbers.MatchString(q) {
 					continue
 				}
-				if setting.documented && leavesFileOrder.MatchString(q) {
+				if documented && leavesFileOrder.MatchString(q) {
 					q = "SELECT count(*) FROM (" + q + ")"
 				}
 				want, err := query(t, db, strings.ReplaceAll(q, "$", "copy"), arguments...)
@@ -281,5 +285,68 @@ func TestColumnsThatSQLiteLumpsTogether(t *testing.T) {
 	} {
 		want, _ := query(t, db, strings.ReplaceAll(q, "$", "copy"))
 		expect(t, db, strings.ReplaceAll(q, "$", "t"), want)
+	}
+}
+
+// SQLite before 3.42 puts a Bloom filter before an automatic index, and hashes text by its length.
+func TestAJoinFindsADateInAnotherSpelling(t *testing.T) {
+	db := open(t, "CREATE VIRTUAL TABLE t USING flatfile(data = '1,2024-01-31 09:00\n2,2024-02-01 00:00', n INT, at DATETIME)",
+		"CREATE TABLE o(at TEXT)", "INSERT INTO o VALUES ('2024-01-31T09:00Z'), ('2024-02-01'), ('2024-02-02')")
+	expect(t, db, "SELECT count(o.at) FROM t LEFT JOIN o ON t.at = o.at", "2")
+	expect(t, db, "SELECT count(*) FROM t CROSS JOIN o ON t.at = o.at", "2")
+	expect(t, db, "SELECT count(*) FROM o CROSS JOIN t ON t.at = o.at", "2")
+	expect(t, db, "WITH m AS MATERIALIZED (SELECT * FROM t) SELECT count(*) FROM o CROSS JOIN m ON m.at = o.at", "2")
+}
+
+// countingFS counts the files that are opened.
+type countingFS struct {
+	files fs.FS
+	opens *atomic.Int64
+}
+
+func (c countingFS) Open(name string) (fs.File, error) {
+	c.opens.Add(1)
+	return c.files.Open(name)
+}
+
+func TestJoinsAndSubqueriesDoNotReadTheFileForEachRow(t *testing.T) {
+	files := countingFS{fstest.MapFS{"t.csv": {Data: []byte(numbered(1000))}}, new(atomic.Int64)}
+	module := registerFS(t, files)
+	db := open(t, "CREATE VIRTUAL TABLE t USING "+module+"(filename = 't.csv', "+numberedColumns+")", "CREATE TABLE o AS SELECT * FROM t")
+	files.opens.Store(0)
+	expect(t, db, "SELECT count(*) FROM t", "1000")
+	opensPerScan := files.opens.Load()
+	for statement, want := range map[string]string{
+		"SELECT count(*) FROM t a JOIN t b ON b.id = a.id + 1":                                                "999",
+		"SELECT count(b.id) FROM o LEFT JOIN t b ON b.id = o.id + 1":                                          "999",
+		"SELECT sum((SELECT count(*) FROM t WHERE t.id = o.id + 1)) FROM o":                                   "999",
+		"SELECT count(*) FROM t a WHERE NOT EXISTS (SELECT 1 FROM t b WHERE b.id = a.id + 1)":                 "1",
+		"SELECT sum((SELECT count(*) FROM t b JOIN t c ON c.id = b.id + 1 WHERE b.id = a.id)) FROM t a":       "999",
+		"SELECT sum((SELECT b.id FROM t b WHERE b.name = o.name ORDER BY b.id DESC LIMIT 1) = o.id) FROM o":   "50",
+		"SELECT sum((SELECT (SELECT c.id FROM t c WHERE c.id = b.id) > 0 FROM t b WHERE b.id = o.id)) FROM o": "1000",
+		"WITH c(i) AS (SELECT 1 UNION ALL SELECT id + 1 FROM c JOIN t ON id = i) SELECT count(*) FROM c":      "1001",
+	} {
+		files.opens.Store(0)
+		expect(t, db, statement, want)
+		if scans := files.opens.Load() / opensPerScan; scans > 6 {
+			t.Errorf("%s: the file was read %d times", statement, scans)
+		}
+	}
+}
+
+func TestTextThatSpellsANumberFindsIt(t *testing.T) {
+	db := open(t, "CREATE VIRTUAL TABLE t USING flatfile(data = '2\n0.5\n0.1\n0\n9223372036854775807\n9007199254740993', header = no, n INTEGER OR REAL)",
+		"CREATE TABLE copy AS SELECT * FROM t")
+	for _, text := range []string{
+		"'+2'", "'2.'", "'.5'", "'.1'", "'20E-1'", "char(9, 50, 11, 12, 13, 10)", "'2e'", "'.'", "'-'", "''", "'0x2'", "'2_0'", "'inf'", "'1e999'", "'-0'", "'2 2'",
+		"'9223372036854775808'", "'9007199254740993'", "'9007199254740993.0'", "'2' || char(0)", "'2' || char(0) || 'x'",
+	} {
+		for _, operator := range []string{"=", "<", ">"} {
+			want, err := query(t, db, "SELECT rowid FROM copy WHERE n "+operator+" "+text)
+			if err != nil {
+				t.Fatal(err)
+			}
+			expect(t, db, "SELECT rowid FROM t WHERE n "+operator+" "+text, want)
+		}
 	}
 }

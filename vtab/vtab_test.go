@@ -19,7 +19,7 @@ import (
 func TestManyConnectionsAndCancelledQueries(t *testing.T) {
 	path := write(t, "t.csv", numbered(40_000))
 	open(t) // for its check of what is left open
-	db, err := sql.Open("sqlite", filepath.Join(t.TempDir(), "x.db"))
+	db, err := sql.Open(driverName(), filepath.Join(t.TempDir(), "x.db"))
 	if err != nil {
 		t.Fatal(err)
 	}

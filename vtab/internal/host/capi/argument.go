@@ -6,7 +6,10 @@ package capi
 import "C"
 
 import (
+	"bytes"
+	"errors"
 	"iter"
+	"strconv"
 	"unsafe"
 
 	"github.com/flatsift/flatsift/vtab/internal/cell"
@@ -21,36 +24,38 @@ type argument struct {
 
 func (a *argument) Value() cell.Value { return valueOf(a.api, a.value) }
 
+// Numeric cannot use sqlite3_value_numeric_type. That changes the value, which the
+// statement still needs, and SQLite 3.53 crashes if it is given a duplicate.
 func (a *argument) Numeric() cell.Value {
 	v := a.Value()
 	if v.Kind != cell.Text {
 		return v
 	}
-	duplicate := a.duplicate()
-	defer C.api_value_free(a.api, duplicate)
-	if C.api_value_numeric_type(a.api, duplicate) == C.SQLITE_TEXT {
+	text := bytes.Trim(v.Bytes(), " \t\n\v\f\r")
+	if len(bytes.TrimLeft(text, "0123456789+-.eE")) > 0 {
 		return v
 	}
-	return valueOf(a.api, duplicate)
+	if n, err := strconv.ParseInt(string(text), 10, 64); err == nil {
+		return cell.OfInt(n)
+	}
+	if _, err := strconv.ParseFloat(string(text), 64); errors.Is(err, strconv.ErrSyntax) {
+		return v
+	}
+	// The last digit must be rounded as this SQLite rounds it.
+	return cell.OfReal(float64(C.api_value_double(a.api, a.value)))
 }
 
 func (a *argument) AppendText(out []byte) []byte {
 	if v := a.Value(); !v.IsNumber() {
 		return append(out, v.Bytes()...)
 	}
-	duplicate := a.duplicate()
-	defer C.api_value_free(a.api, duplicate)
-	text := C.api_value_text(a.api, duplicate)
-	return append(out, C.GoString((*C.char)(unsafe.Pointer(text)))...)
-}
-
-// duplicate returns a copy that must be freed. Converting a value changes it.
-func (a *argument) duplicate() *C.sqlite3_value {
-	duplicate := C.api_value_dup(a.api, a.value)
+	duplicate := C.api_value_dup(a.api, a.value) // converting a value changes it
 	if duplicate == nil {
 		panic(errOutOfMemory)
 	}
-	return duplicate
+	defer C.api_value_free(a.api, duplicate)
+	text := C.api_value_text(a.api, duplicate)
+	return append(out, C.GoString((*C.char)(unsafe.Pointer(text)))...)
 }
 
 func (a *argument) List() iter.Seq[host.Argument] {
