@@ -112,7 +112,7 @@ func TestChecksKeepTheirDialect(t *testing.T) {
 func TestChecksWithNoTranslationAreNamed(t *testing.T) {
 	db := open(t)
 	for _, c := range []struct{ dialect, check, reason string }{
-		{"PostgreSQL", "s ~ '^a'", "regular expressions"},
+		{"PostgreSQL", `s ~ '(a)\1'`, "regular expression"},
 		{"PostgreSQL", "s >= 'a'", "collation"},
 		{"PostgreSQL", "m > 'sad'", "collation"},
 		{"PostgreSQL", "upper(s) = 'ÉLAN'", "ASCII"},

@@ -34,7 +34,7 @@ func (s *Schema) Definitions() []string {
 // cannot hold; the flatfile table has enforced them already.
 func (s *Schema) StoredDefinitions() []string {
 	define := func(c *Column) string { return Name(c.Name) + " " + c.Affinity() + c.constraints() }
-	return s.list(define, slices.DeleteFunc(slices.Clone(s.Checks), Check.readsClock), Check.storedDefinition)
+	return s.list(define, slices.DeleteFunc(slices.Clone(s.Checks), Check.needsMoreThanSQLite), Check.storedDefinition)
 }
 
 func (s *Schema) list(define func(*Column) string, checks []Check, defineCheck func(Check) string) []string {

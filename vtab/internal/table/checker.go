@@ -3,6 +3,7 @@ package table
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/host/modernc"
 	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/sqltext"
 )
 
 // checker has SQLite evaluate a table's CHECK constraints, on a connection of
@@ -64,6 +66,9 @@ func validateChecks(s *schema.Schema) error {
 		if check.Refusal != nil {
 			return check.Refusal
 		}
+		if err := validatePatterns(check); err != nil {
+			return err
+		}
 	}
 	c, err := newChecker(s)
 	if err != nil {
@@ -79,6 +84,20 @@ func validateChecks(s *schema.Schema) error {
 	}
 	if err := c.conn.Exec("CREATE TABLE t(" + strings.Join(definitions, ", ") + ")"); err != nil {
 		return errors.New(err.Error())
+	}
+	return nil
+}
+
+// validatePatterns refuses a regular expression that does not compile, which would fail every row.
+func validatePatterns(check schema.Check) error {
+	for p := (&sqltext.Parser{Tokens: sqltext.Tokens(check.SQL())}); !p.Done(); p.Next() {
+		ahead := *p
+		if !ahead.Accept("REGEXP (", "REGEXP") || ahead.Peek().Kind != sqltext.Text || ahead.Ahead(1).Is("|") {
+			continue
+		}
+		if _, err := regexp.Compile(ahead.Peek().Text); err != nil {
+			return fmt.Errorf("CHECK (%s): %w", check.Expression, err)
+		}
 	}
 	return nil
 }

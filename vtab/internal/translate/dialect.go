@@ -122,6 +122,10 @@ func guess(p sqltext.Parser, columns Columns) Dialect {
 			return SQLServer
 		case ahead.At("char_length (", "character_length (", "btrim (", "now (", "extract (", "= ANY (", "> ALL ("):
 			return PostgreSQL
+		case ahead.At("~ *", "! ~", "regexp_like ("), t.Is("~") && ahead.Ahead(1).Kind == sqltext.Text:
+			return PostgreSQL
+		case t.Is("RLIKE") && ahead.Ahead(1).Kind == sqltext.Text:
+			return MySQL
 		}
 	}
 	switch {

@@ -247,8 +247,9 @@ func (t *translator) primary() operand {
 }
 
 // mysqlEscapes resolves the escapes that MySQL writes in a string. \% and \_
-// stay as they are, for LIKE.
-var mysqlEscapes = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\r`, "\r", `\t`, "\t", `\"`, `"`)
+// stay as they are, for LIKE. Before any other character, a backslash means nothing.
+var mysqlEscapes = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\r`, "\r", `\t`, "\t", `\b`, "\b", `\Z`, "\x1a",
+	`\%`, `\%`, `\_`, `\_`, `\`, "")
 
 func (t *translator) stringLiteral(s string) operand {
 	if t.dialect == MySQL {

@@ -8,12 +8,6 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/sqltext"
 )
 
-// regexp translates a match with a regular expression: PostgreSQL's ~ and ~*,
-// REGEXP, RLIKE and regexp_like all come here.
-func (t *translator) regexp(_, _ operand, _ bool) operand {
-	return t.refuse("SQLite has no regular expressions, but it has GLOB")
-}
-
 // like parses the pattern of a LIKE. It becomes a GLOB, because SQLite's own
 // LIKE ignores the case of ASCII letters, and of no others.
 func (t *translator) like(subject operand, ignoresCase bool) operand {
@@ -36,13 +30,18 @@ func (t *translator) like(subject operand, ignoresCase bool) operand {
 	if hasOtherLetters(pattern.value) {
 		t.plain(subject)
 	}
-	switch {
-	case subject.width > 0: // LIKE sees the spaces that fill a char(n)
-		subject = atom(text, "substr(%s || printf('%%%ds', ''), 1, %[2]d)", subject.sql, subject.width)
-	case t.dialect == SQLServer && !strings.HasSuffix(pattern.value, " "):
+	if subject.width == 0 && t.dialect == SQLServer && !strings.HasSuffix(pattern.value, " ") {
 		subject = atom(text, "rtrim(%s)", subject.sql)
 	}
-	return predicate("%s GLOB %s", subject.at(sumLevel), sqltext.String(t.glob(pattern.value, escape, ignoresCase)))
+	return predicate("%s GLOB %s", padded(subject).at(sumLevel), sqltext.String(t.glob(pattern.value, escape, ignoresCase)))
+}
+
+// padded returns a text as a pattern sees it: with the spaces that fill a char(n).
+func padded(subject operand) operand {
+	if subject.width == 0 {
+		return subject
+	}
+	return atom(text, "substr(%s || printf('%%%ds', ''), 1, %[2]d)", subject.sql, subject.width)
 }
 
 // glob returns the GLOB pattern that matches what a LIKE pattern does.

@@ -66,6 +66,8 @@ func (t *translator) textCall(signature string, arguments []operand) (operand, b
 		return atom(integer, "CASE WHEN %[1]s IS NOT NULL THEN json_valid(%[1]s)%[2]s END", first.at(atomLevel), jsonShape(signature, first)), true
 	case "regexp_like/2":
 		return t.regexp(first, arguments[1], first.ignoresCase), true
+	case "regexp_like/3":
+		return t.regexpWithFlags(first, arguments[1], arguments[2]), true
 	}
 	return operand{}, false
 }

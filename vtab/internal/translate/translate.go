@@ -5,8 +5,8 @@
 // date less another. So the translator parses the expression, works out the type
 // of each part, and writes SQL for that type. What it does not know, it refuses.
 //
-// The result needs only the core functions of SQLite 3.38, and has none of the
-// signs by which a dialect is detected, so it is never translated again.
+// The result needs only the core functions of SQLite 3.38 and REGEXP, and has none
+// of the signs by which a dialect is detected, so it is never translated again.
 package translate
 
 import (
