@@ -9,6 +9,26 @@ import (
 	"github.com/flatsift/flatsift/vtab"
 )
 
+func Example() {
+	db, err := sql.Open("flatsift", ":memory:")
+	if err != nil {
+		log.Panic(err)
+	}
+	defer db.Close()
+	db.SetMaxOpenConns(1) // each connection to :memory: has a database of its own
+
+	if _, err := db.Exec("CREATE VIRTUAL TABLE temp.orders USING flatfile(data = 'item,qty\nbolt,1\nnut,4\nbolt,100')"); err != nil {
+		log.Panic(err)
+	}
+	var item string
+	var qty float64
+	if err := db.QueryRow("SELECT mode(item), median(qty) FROM orders").Scan(&item, &qty); err != nil {
+		log.Panic(err)
+	}
+	fmt.Println(item, qty)
+	// Output: bolt 4
+}
+
 func ExampleRegister() {
 	if err := vtab.Register(); err != nil {
 		log.Panic(err)

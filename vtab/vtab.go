@@ -8,23 +8,25 @@
 //	INSERT INTO clean SELECT * FROM orders WHERE _error IS NULL;
 //	SELECT _line, _error, _raw FROM orders WHERE _error IS NOT NULL;
 //
-// Call [Register] or [RegisterFS], and then open a database with the driver
-// "sqlite" of modernc.org/sqlite, which this package imports.
+// Importing this package registers the database/sql driver "flatsift", which has
+// the table and more SQL functions, and filters, groups and sorts on all cores:
+//
+//	db, err := sql.Open("flatsift", "shop.db")
+//
+// For the table alone, call [Register] or [RegisterFS], and then open a database
+// with the driver "sqlite" of modernc.org/sqlite, which this package imports.
 package vtab
 
 import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"strings"
 	"sync"
 
 	_ "modernc.org/sqlite" // the driver
 
-	"github.com/flatsift/flatsift/vtab/internal/host"
-	"github.com/flatsift/flatsift/vtab/internal/host/modernc"
-	"github.com/flatsift/flatsift/vtab/internal/source"
 	"github.com/flatsift/flatsift/vtab/internal/table"
+	"github.com/flatsift/flatsift/vtab/session"
 )
 
 var register = sync.OnceValue(func() error { return registerAs(table.ModuleName, nil) })
@@ -43,32 +45,9 @@ func RegisterFS(name string, files fs.FS) error {
 	return registerAs(name, files)
 }
 
-// modules holds the files of each registered module, or nil for the operating system's.
-var modules = struct {
-	sync.Mutex
-	files map[string]fs.FS
-}{files: map[string]fs.FS{}}
-
 func registerAs(name string, files fs.FS) error {
-	modules.Lock()
-	defer modules.Unlock()
-	if _, taken := modules.files[strings.ToLower(name)]; taken {
-		return fmt.Errorf("vtab: cannot register %q: a module of that name is registered", name)
-	}
-	if err := modernc.InstallEverywhere(newExtension); err != nil {
+	if err := session.RegisterModule(name, files); err != nil {
 		return fmt.Errorf("vtab: cannot register %q: %w", name, err)
 	}
-	modules.files[strings.ToLower(name)] = files
 	return nil
-}
-
-// newExtension returns the registered modules for one new connection.
-func newExtension() host.Extension {
-	modules.Lock()
-	defer modules.Unlock()
-	sources := map[string]*source.Files{}
-	for name, files := range modules.files {
-		sources[name] = &source.Files{FS: files}
-	}
-	return new(table.Connection).Extension(sources)
 }

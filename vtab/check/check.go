@@ -53,11 +53,11 @@ func Table(ctx context.Context, s *session.Session, name string) (Report, error)
 
 // checker is one check in progress.
 type checker struct {
-	ctx         context.Context
-	session     *session.Session
-	interrupted chan struct{} // closed once the end of ctx has interrupted the session
-	tables      int           // how many withTable has made
-	report      Report
+	ctx          context.Context
+	session      *session.Session
+	stopWatching func() // ends the interrupts that the end of ctx causes
+	tables       int    // how many withTable has made
+	report       Report
 }
 
 // run gives work a checker whose statements are interrupted when the context ends.
@@ -65,16 +65,9 @@ func run(ctx context.Context, s *session.Session, work func(*checker) error) (Re
 	if err := ctx.Err(); err != nil {
 		return Report{}, err
 	}
-	interrupted := make(chan struct{})
-	stop := context.AfterFunc(ctx, func() {
-		s.Interrupt()
-		close(interrupted)
-	})
-	c := &checker{ctx: ctx, session: s, interrupted: interrupted}
+	c := &checker{ctx: ctx, session: s, stopWatching: s.InterruptOnCancel(ctx)}
 	err := work(c)
-	if !stop() {
-		<-interrupted // the session must not be closed during Interrupt
-	}
+	c.stopWatching()
 	if errors.Is(err, session.ErrInterrupted) {
 		err = cmp.Or(ctx.Err(), err)
 	}
@@ -117,16 +110,13 @@ func (c *checker) withTable(d session.Definition, use func(table string, about *
 	return cmp.Or(err, c.drop(table))
 }
 
-// drop removes a temporary table. It lets an interrupt that is due pass first,
-// and runs the DROP again if one comes during it.
+// drop removes a temporary table, even if the context has ended.
 func (c *checker) drop(table string) error {
-	if c.ctx.Err() != nil {
-		<-c.interrupted
-	}
 	sql := "DROP TABLE IF EXISTS temp." + session.Name(table)
 	if err := c.session.Exec(sql); !errors.Is(err, session.ErrInterrupted) {
 		return err
 	}
+	c.stopWatching()
 	return c.session.Exec(sql)
 }
 

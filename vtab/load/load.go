@@ -108,7 +108,7 @@ func (l *loader) findFiles() ([]string, error) {
 
 // loadAndCommit runs the transaction. If it fails, closing the destination undoes it.
 func (l *loader) loadAndCommit(files []string) error {
-	stopWatching := interruptOnCancel(l.ctx, l.session)
+	stopWatching := l.session.InterruptOnCancel(l.ctx)
 	err := l.loadAll(files)
 	// An interrupt during the commit would leave it unclear what happened.
 	stopWatching()
@@ -119,28 +119,4 @@ func (l *loader) loadAndCommit(files []string) error {
 		return err
 	}
 	return l.destination.Commit()
-}
-
-// interruptOnCancel interrupts the session's statements from when ctx is done until
-// stop is called. It repeats, since SQLite forgets an interrupt between two statements.
-func interruptOnCancel(ctx context.Context, s *session.Session) (stop func()) {
-	const interval = 20 * time.Millisecond
-	stopping, stopped := make(chan struct{}), make(chan struct{})
-	unregister := context.AfterFunc(ctx, func() {
-		defer close(stopped)
-		for {
-			s.Interrupt()
-			select {
-			case <-stopping:
-				return
-			case <-time.After(interval):
-			}
-		}
-	})
-	return func() {
-		close(stopping)
-		if !unregister() {
-			<-stopped
-		}
-	}
 }

@@ -1,6 +1,8 @@
 // Package session is a connection to SQLite that has the flatfile module, runs
 // whole statements, and tells what its tables have read.
 //
+// It registers the database/sql driver "flatsift", which package vtab describes.
+//
 // It serves the flatsift command and the packages beside it. Its exported names
 // may change in any release.
 package session
@@ -33,8 +35,14 @@ func Open(path string, stdin *os.File) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{Conn: conn, tables: &table.Connection{}, files: &source.Files{Stdin: stdin, Remember: true}}
-	extension := s.tables.Extension(map[string]*source.Files{table.ModuleName: s.files})
+	files := &source.Files{Stdin: stdin, Remember: true}
+	return newSession(conn, map[string]*source.Files{table.ModuleName: files})
+}
+
+// newSession takes over a connection, and gives it a module for each name.
+func newSession(conn *modernc.Conn, modules map[string]*source.Files) (*Session, error) {
+	s := &Session{Conn: conn, tables: &table.Connection{}, files: modules[table.ModuleName]}
+	extension := s.tables.Extension(modules)
 	extension.Modules = append(extension.Modules, function.Series())
 	if err := install(conn, extension); err != nil {
 		conn.Close()

@@ -3,6 +3,7 @@ package modernc
 import (
 	"errors"
 	"strings"
+	"sync/atomic"
 
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -19,11 +20,17 @@ type Conn struct {
 }
 
 // Open opens or creates a database; ":memory:" is a new one in memory.
-func Open(path string) (*Conn, error) {
+func Open(path string) (*Conn, error) { return open(path, 0) }
+
+// OpenURI is Open that also takes the names of https://sqlite.org/uri.html.
+func OpenURI(path string) (*Conn, error) { return open(path, sqlite3.SQLITE_OPEN_URI) }
+
+func open(path string, flags int32) (*Conn, error) {
+	flags |= sqlite3.SQLITE_OPEN_READWRITE | sqlite3.SQLITE_OPEN_CREATE | sqlite3.SQLITE_OPEN_NOMUTEX
 	c := &Conn{tls: libc.NewTLS()}
 	out, name := c.tls.Alloc(int(pointerSize)), cString(c.tls, path)
 	*at[uintptr](out) = 0
-	code := sqlite3.Xsqlite3_open_v2(c.tls, name, out, sqlite3.SQLITE_OPEN_READWRITE|sqlite3.SQLITE_OPEN_CREATE|sqlite3.SQLITE_OPEN_NOMUTEX, 0)
+	code := sqlite3.Xsqlite3_open_v2(c.tls, name, out, flags, 0)
 	c.db = *at[uintptr](out)
 	c.tls.Free(int(pointerSize))
 	sqlite3.Xsqlite3_free(c.tls, name)
@@ -48,6 +55,18 @@ func (c *Conn) Close() {
 // Interrupt stops the running statement. Any goroutine can call it while the
 // connection is open.
 func (c *Conn) Interrupt() { sqlite3.Xsqlite3_interrupt(nil, c.db) }
+
+// ClearInterrupt ends the effect of Interrupt. SQLite would keep it, and fail each
+// statement, for as long as any has rows left. It has no call for this, so without
+// PrivateStructs that is what happens.
+func (c *Conn) ClearInterrupt() {
+	if PrivateStructs {
+		atomic.StoreInt32(&at[sqlite3.Tsqlite3](c.db).Fu1.FisInterrupted, 0)
+	}
+}
+
+// TotalChanges returns how many rows all statements and their triggers have changed.
+func (c *Conn) TotalChanges() int64 { return sqlite3.Xsqlite3_total_changes64(c.tls, c.db) }
 
 // InTransaction reports whether a transaction is open.
 func (c *Conn) InTransaction() bool { return sqlite3.Xsqlite3_get_autocommit(c.tls, c.db) == 0 }
@@ -186,3 +205,6 @@ func (c *Conn) Collation(database, table, column string) (collation string, foun
 	}
 	return libc.GoString(*at[uintptr](out)), true
 }
+
+// ReadsOnly reports whether the statement changes no database.
+func (s *Stmt) ReadsOnly() bool { return sqlite3.Xsqlite3_stmt_readonly(s.conn.tls, s.handle) != 0 }
