@@ -15,7 +15,7 @@ import (
 type dictionary struct {
 	slots   []uint32 // an entry's number plus one; 0 if free
 	entries []dictionaryEntry
-	indexed int // how many entries have a slot: all, or none yet
+	indexed int    // how many entries have a slot: all, or none yet
 	text    []byte // the values that are too long for an entry
 	warmed  uint32 // keeps the compiler from dropping reads that only fill the cache
 }

@@ -145,10 +145,10 @@ func cutWords(in []byte, words []uint64) (rest []byte) {
 
 func appendValue(out []byte, b *cell.Block, kind cell.Kind, bits uint64) []byte {
 	out = append(out, byte(kind))
-	switch kind {
-	case cell.Null:
+	if kind == cell.Null {
 		return out
-	case cell.Text:
+	}
+	if kind == cell.Text {
 		text := b.Bytes(bits)
 		return cell.AppendText(binary.AppendUvarint(out, uint64(len(text))), text)
 	}

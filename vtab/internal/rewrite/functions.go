@@ -142,11 +142,11 @@ func lengthForFormat(format string) int {
 			return length
 		case rest == "":
 			return 0
-		case strings.Contains("HIklpP", rest[:1]):
+		case strings.ContainsAny(rest[:1], "HIklpP"):
 			length = max(length, hourLength)
-		case strings.Contains("MR", rest[:1]):
+		case strings.ContainsAny(rest[:1], "MR"):
 			length = minuteLength
-		case !strings.Contains("deFGgjmUuVwWY%", rest[:1]):
+		case !strings.ContainsAny(rest[:1], "deFGgjmUuVwWY%"):
 			return 0
 		}
 		format = rest[1:]
