@@ -65,6 +65,11 @@ func (s *Schema) parseClause(p *sqltext.Parser, column int) error {
 		c.Optional = true
 	case p.Accept("OVERFLOW"):
 		c.Overflow = true
+	case p.Accept("EXACT"):
+		c.ExactText = true
+		if c.Class != value.Decimal && c.Class != value.Money {
+			return errors.New("EXACT is for a DECIMAL or MONEY column")
+		}
 	case p.Accept("ZEROFILL"):
 		c.Zerofill = true
 	case p.Accept("COLLATE"):

@@ -94,6 +94,7 @@ func (c *Column) Definition() string {
 	}
 	add(len(words) > 0, "NULL IF "+stringList(words))
 	text += c.constraints()
+	add(c.ExactText, "EXACT")
 	add(c.Zerofill, "ZEROFILL")
 	add(c.Field > 0, fmt.Sprint("FIELD ", c.Field))
 	add(c.FieldName != "", "FIELD "+String(c.FieldName))

@@ -44,6 +44,9 @@ func newChecker(s *schema.Schema) (*checker, error) {
 			if affinity == "INTEGER" {
 				affinity = "NUMERIC" // it compares alike, and its cast leaves 3.5 uncut
 			}
+			if column.ExactText {
+				affinity = "REAL" // its digits are not to compare as text
+			}
 			columns = append(columns, fmt.Sprintf("CAST(? AS %s)%s AS %s", affinity, column.Collate(), schema.Name(column.Name)))
 		}
 		test, err := conn.Prepare(fmt.Sprintf("SELECT 1 FROM (SELECT %s) WHERE NOT (%s)", strings.Join(columns, ", "), check.SQL()))

@@ -83,6 +83,8 @@ func (p *Parser) parseFields(c *Column) {
 	switch {
 	case p.Class == Text:
 		p.parseTextFields(c)
+	case p.ExactText:
+		c.Deferred = append(c.Deferred[:0], c.Refs...)
 	case p.Class == Integer:
 		parseIntegerFields(c, p.RejectZeros)
 		parseLongIntegerFields(c)

@@ -56,6 +56,8 @@ func (p *Parser) parseNumber(text []byte, arena *[]byte) (cell.Value, Fault) {
 		return n.real(!n.fractional && !n.scientific)
 	case p.Size > 0 && (n.wholeDigits() > p.Size-p.Scale || -n.exponent > p.Scale):
 		return cell.Value{}, OutOfRange
+	case p.ExactText:
+		return n.exactText(arena)
 	case !p.givesReals():
 		// Past 64 bits, only a real can hold a whole number.
 		if whole, fault := n.integer(); fault == OK {

@@ -51,6 +51,7 @@ type Type struct {
 	Syntax    Syntax // the form that a Text must have
 	Unit      string // a sign or word that a number may carry on either side
 	AnyUnit   bool   // a number may carry any currency
+	ExactText bool   // a Decimal or Money gives its digits as text, which no double limits
 }
 
 // Range holds the least and the greatest value of an integer type.
@@ -61,6 +62,8 @@ type Range struct{ Min, Max int64 }
 // decimal is REAL: NUMERIC would turn 100.00 into an integer, which divides as one.
 func (t Type) Affinity() string {
 	switch {
+	case t.ExactText:
+		return "TEXT"
 	case t.givesReals():
 		return "REAL"
 	case t.Class.IsNumber() || t.Class == Boolean:
