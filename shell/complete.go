@@ -61,8 +61,8 @@ func startingWith(start string, words []string) (matches []string) {
 
 // extend adds to the start of some words what they all have next, in any letter case.
 func extend(start string, words []string) string {
-	common := []rune(words[0])
-	for _, word := range words[1:] {
+	common := []rune(words[len(words)-1]) // lower case sorts last
+	for _, word := range words {
 		letters := []rune(word)
 		n := 0
 		for n < min(len(common), len(letters)) && unicode.ToLower(common[n]) == unicode.ToLower(letters[n]) {

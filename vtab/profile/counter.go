@@ -29,8 +29,9 @@ type counter struct {
 	text    cell.Block // only its Arena is used
 	spare   []byte     // the Arena before the last pruning
 
-	sketch  *sketch // nil while the counts are exact
-	lowered int64   // no count is short by more than this
+	sketch   *sketch // nil while the counts are exact
+	possible int64   // how often a value was new, which bounds the distinct ones
+	lowered  int64   // no count is short by more than this
 }
 
 type entry struct {
@@ -68,6 +69,7 @@ func (c *counter) add(v cell.Value) (isNew bool) {
 		added.bits = c.text.Keep(v.Bytes())
 	}
 	c.entries = append(c.entries, added)
+	c.possible++
 	c.slots[slot] = uint32(len(c.entries))
 	if c.sketch != nil {
 		c.sketch.add(hash)
@@ -157,7 +159,7 @@ func (c *counter) distinct() (count int64, estimated bool) {
 	if c.sketch == nil {
 		return int64(len(c.entries)), false
 	}
-	return c.sketch.estimate(), true
+	return min(c.sketch.estimate(), c.possible), true
 }
 
 // top returns the most frequent value. It is NULL if none repeats, or if another could be as frequent.

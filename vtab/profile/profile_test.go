@@ -89,7 +89,7 @@ func TestManyValuesAreEstimated(t *testing.T) {
 		t.Fatal(err)
 	}
 	id, name := report.Columns[0], report.Columns[1]
-	if !id.Estimated || math.Abs(float64(id.Distinct)/rows-1) > 0.03 || id.Top.Kind != session.Null || id.Max.Int() != rows-1 {
+	if !id.Estimated || id.Distinct > rows || math.Abs(float64(id.Distinct)/rows-1) > 0.03 || id.Top.Kind != session.Null || id.Max.Int() != rows-1 {
 		t.Errorf("got %+v", id)
 	}
 	if !name.Estimated || name.Top.String() != "late and frequent" {

@@ -26,7 +26,7 @@ func read(ctx context.Context, t *table.Table) ([]Column, error) {
 	s := t.Schema()
 	request := scan.Request{Keep: scan.All, Columns: []int{schema.Raw, schema.File}}
 	for i := range s.Columns {
-		r.summaries = append(r.summaries, newSummary(s, i, int(t.Limits().Budget)/len(s.Columns)))
+		r.summaries = append(r.summaries, newSummary(s, i, t.Limits().Budget/len(s.Columns)))
 		request.Columns = append(request.Columns, schema.Hidden+i)
 	}
 	err := t.Feed(request, &plan.Plan{Columns: request.Columns}, func(b *scan.Batch) error {

@@ -42,7 +42,7 @@ func (s *scope) with(clause *ast.With) *scope {
 	for _, cte := range clause.CTEs {
 		added = append(added, &commonTable{CTE: cte, scope: definitions})
 	}
-	definitions.ctes = append(added, s.ctes...)
+	definitions.ctes = slices.Concat(added, s.ctes)
 	inner := s.inner()
 	inner.ctes = definitions.ctes
 	return inner
