@@ -30,7 +30,7 @@ func TestCheckUse(t *testing.T) {
 	}
 	for want, statements := range map[string][]string{
 		"decimal": {"SELECT sum(n) FROM f", "SELECT total(coalesce(N, 0)) FROM f", "SELECT -n FROM f"},
-		"01234":   {"SELECT 1 FROM f WHERE zip < 5000"},
+		"01234":   {"SELECT 1 FROM f WHERE zip < 5000", "SELECT avg(zip) FROM f"},
 		"Refused": {
 			"SELECT max(age) FROM f",
 			"SELECT 1 FROM f WHERE 50 < (age)",
@@ -63,7 +63,7 @@ func TestCheckUse(t *testing.T) {
 		"": {
 			"SELECT sum(CAST(age AS INT)), count(age), max(length(age)), avg(nullif(age, 'Refused')) FROM f",
 			"SELECT age || 'x' FROM f WHERE age = 9 OR age > 'A' ORDER BY age",
-			"SELECT min(zip), max(zip), sum(zip) FROM f WHERE zip > '1' AND zip BETWEEN 10000 AND 29999",
+			"SELECT min(zip), max(zip), max(zip / 1000) FROM f WHERE zip > '1' AND zip BETWEEN 10000 AND 29999",
 			"SELECT sum(age) FROM plain",
 			"SELECT sum(age) FROM main.f",
 			"SELECT sum(age) FROM stored",

@@ -10,10 +10,12 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 )
 
-// numberFunctions holds the functions that read each argument as a number.
-var numberFunctions = strings.Fields(`sum total avg median percentile percentile_cont percentile_disc
-	stddev stddev_pop stddev_samp variance var_pop var_samp corr decimal_sum
-	abs round sign ceil ceiling floor trunc sqrt pow power exp ln log log2 log10 mod`)
+// These functions read each argument as a number.
+var (
+	statistics = strings.Fields(`sum total avg median percentile percentile_cont percentile_disc
+		stddev stddev_pop variance var_pop corr decimal_sum`)
+	mathFunctions = strings.Fields("abs round sign ceil ceiling floor trunc sqrt pow power exp ln log log2 log10 mod")
+)
 
 // expression checks an expression, and returns what is known of its values.
 func (s *scope) expression(x ast.Expr) operand {
@@ -137,11 +139,16 @@ func (s *scope) call(x *ast.FuncCall) (result operand) {
 	}
 	s.children(&ast.FuncCall{OrderBy: x.OrderBy, Filter: x.Filter, Over: x.Over})
 	switch name := fold(x.Name.Name); {
-	case slices.Contains(numberFunctions, name):
+	case slices.Contains(statistics, name):
+		for _, argument := range arguments {
+			s.checkStatistic(x, argument)
+		}
+		result.number = name != "decimal_sum"
+	case slices.Contains(mathFunctions, name):
 		for _, argument := range arguments {
 			s.checkArithmetic(x, argument)
 		}
-		result.number = name != "decimal_sum"
+		result.number = true
 	case name == "count" || name == "length":
 		result.number = true
 	case (name == "min" || name == "max") && len(arguments) == 1:

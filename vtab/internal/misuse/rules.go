@@ -14,6 +14,12 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/table"
 )
 
+// What a statement that is refused would have done.
+const (
+	readsAsNumbers = "would read text as numbers"
+	comparesAsText = "would compare numbers as text"
+)
+
 // isCode reports whether the operand is a column of codes, such as postcodes, whose order is that of text.
 func (o operand) isCode() bool { return o.note != nil && o.note.Cause == sniff.Identifiers }
 
@@ -28,10 +34,16 @@ func (s *scope) checkArithmetic(x ast.Expr, o operand) {
 	if _, err := strconv.ParseFloat(o.note.Example, 64); err == nil && o.isCode() {
 		return // SQLite reads 007 as the number that it shows
 	}
-	s.refuse(x, o.note, "would misread text as numbers")
+	s.refuse(x, o.note, readsAsNumbers)
 }
 
-const comparesAsText = "would compare numbers as text"
+// checkStatistic refuses codes too. They have no sum or mean, and if they are padded
+// quantities, the note does not tell whether there are words among them.
+func (s *scope) checkStatistic(x ast.Expr, o operand) {
+	if o.note != nil {
+		s.refuse(x, o.note, readsAsNumbers)
+	}
+}
 
 // checkExtreme refuses a min or a max by which 9 comes after 100.
 func (s *scope) checkExtreme(x ast.Expr, o operand) {
