@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -14,20 +15,45 @@ import (
 //   - as SQL, by giving Exec a statement that selects Values from SourceTable;
 //   - as typed rows, good and bad in one pass, from Batches or Rows.
 //
-// It calls Refuse for each good row that it does not store.
+// A good row counts as loaded, unless the destination tells of it with Refuse,
+// CountUpdated or CountIgnored before WriteFile returns. The counts are as if the
+// rows had been stored one at a time, in order: of three rows with one new key,
+// the first is loaded, and the others are updated, ignored or refused.
 type File struct {
 	Index       int      // its place among the load's files, from 0
 	SourceTable string   // the flatfile table, as SQL
 	Columns     []string // the columns of the target that it fills
 	Values      []string // for each of them, an SQL expression over SourceTable
+	// Types holds, for each of them, the column of SourceTable that gives its values,
+	// with its class, precision, scale, range and time zone.
+	Types      []schema.Column
+	OnConflict OnConflict
 
-	ctx      context.Context
-	session  *session.Session
-	tally    session.Tally
-	refused  int64
+	ctx     context.Context
+	session *session.Session
+	tally   session.Tally
+	counts
 	firstBad string         // the first bad row's line and error
 	rejected *rejectedLines // nil unless a rejects file is written
 }
+
+// counts is the good rows that were not simply added to the table.
+type counts struct {
+	updated, ignored, refused int64
+}
+
+// Reject is a row that was not loaded, as the table of rejects describes it.
+type Reject struct {
+	File   string // "" for the option data
+	Line   int64
+	Kind   string // as in _error_kind, or ConstraintKind
+	Column string // "" if the problem is not with one column
+	Error  string
+	Raw    string
+}
+
+// ConstraintKind is the _error_kind of a good row that the target refused.
+const ConstraintKind = "constraint"
 
 // RejectFields lists the hidden columns that describe a bad row, as SQL.
 const RejectFields = "_file, _line, _error_kind, _error_column, _error, _raw"
@@ -81,7 +107,7 @@ func (f *File) Rows(write func(row []session.Value) error) error {
 	return f.scan(func() error {
 		return f.session.Each(f.allRows(), nil, func(row []session.Value) error {
 			if row[ErrorField].Kind != session.Null {
-				f.NoteBadRow(row[LineField].Int(), row[ErrorField].Bytes(), row[RawField].Bytes())
+				f.NoteBadRow(row)
 			}
 			return write(row)
 		})
@@ -107,11 +133,15 @@ func (f *File) scan(pass func() error) error {
 }
 
 func (f *File) noteBadRows(batch *session.Block) {
+	var fields [FirstValue]session.Value
 	for _, row := range batch.Rows {
-		problem := batch.Get(ErrorField, row)
-		if problem.Kind != session.Null {
-			f.NoteBadRow(batch.Get(LineField, row).Int(), problem.Bytes(), batch.Get(RawField, row).Bytes())
+		if batch.Get(ErrorField, row).Kind == session.Null {
+			continue
 		}
+		for field := range fields {
+			fields[field] = batch.Get(field, row)
+		}
+		f.NoteBadRow(fields[:])
 	}
 }
 
@@ -121,18 +151,27 @@ func (f *File) NeedsBadRows() bool {
 	return f.rejected != nil || f.hasOnlyBadRows()
 }
 
-// NoteBadRow tells of a bad row by its _line, _error and _raw. Batches and Rows call it themselves.
-func (f *File) NoteBadRow(line int64, problem, raw []byte) {
+// NoteBadRow tells of a bad row by its RejectFields. Batches and Rows call it themselves.
+func (f *File) NoteBadRow(row []session.Value) {
+	line := row[LineField].Int()
 	if f.firstBad == "" {
-		f.firstBad = fmt.Sprintf("line %d: %s", line, problem)
+		f.firstBad = fmt.Sprintf("line %d: %s", line, row[ErrorField].Bytes())
 	}
-	f.rejected.addRow(line, raw)
+	f.rejected.addRow(line, row[RawField].Bytes())
 }
 
-// Refuse counts a good row that the destination does not take, by its _line and _raw.
-func (f *File) Refuse(line int64, raw []byte) {
+// Refuse counts a good row that the destination does not take, by its _line and
+// _raw, in any order. Column is the one at fault, or "", and reason is its _error.
+// The destination itself stores the row among its rejects, if it keeps any.
+func (f *File) Refuse(line int64, raw []byte, column, reason string) {
 	f.refused++
 	f.rejected.addRow(line, raw)
 }
+
+// CountUpdated counts good rows that changed a row of the table, under UpdateConflicts.
+func (f *File) CountUpdated(rows int64) { f.updated += rows }
+
+// CountIgnored counts good rows that were left out, under IgnoreConflicts.
+func (f *File) CountIgnored(rows int64) { f.ignored += rows }
 
 func (f *File) hasOnlyBadRows() bool { return f.tally.Bad > 0 && f.tally.Bad == f.tally.Rows }

@@ -92,7 +92,7 @@ func (l *loader) layoutOfExistingTable() (*layout, error) {
 		return nil, err
 	}
 	y := &layout{}
-	if l.hadRows && l.mode != Replace { // new rows must agree with those that stay
+	if l.hadRows && l.options.Mode != Replace { // new rows must agree with those that stay
 		for _, c := range last.columns {
 			y.bareUTC = !c.MarksUTC
 			l.currencies[strings.ToLower(c.Name)] = c.Currency
@@ -106,12 +106,12 @@ func (l *loader) layoutOfExistingTable() (*layout, error) {
 	y.createdByLoad = last.created && !altered && len(kept) == len(l.table.Columns)
 
 	// A table that a load made follows a new schema. Any other keeps its own.
-	replacesOwnTable := l.mode == Replace && y.createdByLoad
+	replacesOwnTable := l.options.Mode == Replace && y.createdByLoad
 	retyped := replacesOwnTable && (l.tableOptions.Get("types") != "" || l.tableOptions.Get("infer") != "")
 	placeholder := y.createdByLoad && !l.hadRows && last.hasOnlyPlaceholder()
 	if l.tableOptions.Get("schema") != "" || retyped || placeholder {
 		y.recreate = replacesOwnTable || placeholder
-		if l.mode != Replace && !placeholder {
+		if l.options.Mode != Replace && !placeholder {
 			y.lastChoices = last.choices
 		}
 		return y, nil

@@ -20,30 +20,13 @@ import (
 // Source is the files to load, and the table options to read them with.
 type Source = session.Source
 
-// Mode says what happens to the rows that the table already has.
-type Mode int
-
-// The modes.
-const (
-	RequireEmpty Mode = iota // fail with ErrHasRows if there are any
-	Append                   // keep them
-	Replace                  // delete them, and the table's rejects
+// The failures that errors.Is tells apart.
+var (
+	// ErrHasRows is a load under RequireEmpty into a table that has rows.
+	ErrHasRows = errors.New("has rows")
+	// ErrAlreadyLoaded is a second delivery under FailIfLoaded.
+	ErrAlreadyLoaded = errors.New("already loaded")
 )
-
-// ErrHasRows matches the error of a load under RequireEmpty into a table that has rows.
-var ErrHasRows = errors.New("has rows")
-
-// Options says how to load. The zero value fills a table that is new or empty.
-type Options struct {
-	Mode Mode
-	// RejectsFile names a file that gets the rejected lines in their own bytes, so
-	// that they can be fixed and appended. It appears only if the load succeeds.
-	RejectsFile string
-	// Overwrite lets RejectsFile replace a file, but never a source or a database.
-	Overwrite bool
-	// Protected lists other files that RejectsFile must not replace.
-	Protected []string
-}
 
 // Run loads the source into the target, in one transaction. Rejected rows are no
 // error: the Result counts them. Cancelling ctx undoes the load, and the error
@@ -62,7 +45,7 @@ func Run(ctx context.Context, source Source, target Target, options Options) (Re
 		destination:  destination,
 		session:      destination.Session(),
 		tableOptions: source.Definition(),
-		mode:         options.Mode,
+		options:      options,
 		startedAt:    time.Now().UTC().Format(time.DateTime),
 		currencies:   map[string]string{},
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/flatsift/flatsift/vtab/session"
@@ -15,7 +16,8 @@ type loader struct {
 	destination  Destination
 	session      *session.Session
 	tableOptions session.Definition // as they were given
-	mode         Mode
+	options      Options
+	sources      []string // the files, with globs expanded
 	startedAt    string
 
 	table    Table
@@ -24,9 +26,9 @@ type loader struct {
 	layout   *layout
 	rejects  *rejectsFile // nil unless one was asked for
 
-	tally   session.Tally
-	refused int64 // good rows that the table's constraints kept out
-	notes   []Note
+	tally session.Tally
+	counts
+	notes []Note
 
 	currencies  map[string]string  // by the column's name, in lower case
 	lastOptions session.Definition // that were logged for the file before
@@ -34,6 +36,7 @@ type loader struct {
 
 // loadAll does all of the load but the commit.
 func (l *loader) loadAll(files []string) error {
+	l.sources = files
 	unchanged := l.session.Watch(files)
 	if err := l.begin(); err != nil {
 		return err
@@ -67,7 +70,7 @@ func (l *loader) begin() error {
 		l.layout = &layout{}
 		return nil
 	}
-	if table.HasRows && l.mode == RequireEmpty {
+	if table.HasRows && l.options.Mode == RequireEmpty {
 		return fmt.Errorf("the table %s %w; give --append or --replace", session.PlainName(table.Name), ErrHasRows)
 	}
 	l.layout, err = l.layoutOfExistingTable()
@@ -80,10 +83,13 @@ func (l *loader) prepare(columns *session.Schema) error {
 		l.layout.createdByLoad = true
 	}
 	table, err := l.destination.Prepare(Preparation{
-		Schema:   columns,
-		Empty:    l.mode == Replace,
-		Recreate: l.layout.recreate,
-		LoadedAt: l.startedAt,
+		Schema:     columns,
+		Empty:      l.options.Mode == Replace,
+		Recreate:   l.layout.recreate,
+		LoadedAt:   l.startedAt,
+		OnConflict: l.options.OnConflict,
+		Overwrite:  l.options.Overwrite,
+		Protected:  slices.Concat(l.sources, l.options.Protected),
 	})
 	l.table, l.prepared = table, true
 	return err
@@ -107,7 +113,7 @@ func (l *loader) definitions(files []string) []session.Definition {
 
 // loadFiles counts from zero, since the destination may undo it and call it again.
 func (l *loader) loadFiles(plans []filePlan) error {
-	l.tally, l.refused = session.Tally{}, 0
+	l.tally, l.counts = session.Tally{}, counts{}
 	if l.rejects != nil {
 		l.rejects.sources = nil
 	}
@@ -126,6 +132,8 @@ func (l *loader) loadFile(index int, plan filePlan, about *session.Description) 
 		SourceTable: sourceTableSQL,
 		Columns:     plan.columns,
 		Values:      plan.values,
+		Types:       plan.types,
+		OnConflict:  l.options.OnConflict,
 		ctx:         l.ctx,
 		session:     l.session,
 	}
@@ -140,6 +148,8 @@ func (l *loader) loadFile(index int, plan filePlan, about *session.Description) 
 	}
 	l.tally.Add(&file.tally)
 	l.refused += file.refused
+	l.updated += file.updated
+	l.ignored += file.ignored
 	if l.rejects != nil {
 		l.rejects.add(file.rejected, file.tally)
 	}
@@ -154,7 +164,7 @@ func (l *loader) checkGuards() error {
 	// A header alone says that there are no rows. An empty file is more likely a failed transfer.
 	headerOnly := l.tally.Rows == 0 && l.tally.Lines() > 0
 	loadedNothing := l.tally.Rows == l.rejectedRows()
-	if l.mode == Replace && l.hadRows && loadedNothing && !headerOnly {
+	if l.options.Mode == Replace && l.hadRows && loadedNothing && !headerOnly {
 		return fmt.Errorf("--replace would leave %s empty: of %s, the table takes none", session.PlainName(l.table.Name), count(l.tally.Rows, "row"))
 	}
 	return l.destination.Verify()

@@ -19,6 +19,11 @@ type LogEntry struct {
 
 	Lines, Rows, Loaded, Rejected, Repaired int64
 
+	Updated, Ignored int64
+
+	Hash  string // SHA-256 of the unpacked content, in hexadecimal; "" from the first release
+	Fresh bool   // the table had no rows before this file, or they were replaced
+
 	// These say how the file was read, as JSON. The next load starts from them.
 	Columns, Constraints, Options string
 	Created                       bool // a load made the table
@@ -66,7 +71,9 @@ func (l *loader) logEntry(about *session.Description, file *File) LogEntry {
 		LoadedAt:    l.startedAt,
 		Lines:       file.tally.Lines(),
 		Rows:        file.tally.Rows,
-		Loaded:      file.tally.Rows - rejected,
+		Loaded:      file.tally.Rows - rejected - file.updated - file.ignored,
+		Updated:     file.updated,
+		Ignored:     file.ignored,
 		Rejected:    rejected,
 		Repaired:    file.tally.Repaired,
 		Columns:     toJSON(columns),

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/value"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -14,11 +15,13 @@ type filePlan struct {
 	definition session.Definition // of the flatfile table
 	columns    []string           // of the target
 	values     []string           // for each, an SQL expression over the flatfile table
+	types      []schema.Column    // for each, the column of the flatfile table that it comes from
 }
 
-func (p *filePlan) fill(column, value string) {
+func (p *filePlan) fill(column, expression string, from schema.Column) {
+	p.types = append(p.types, from)
 	p.columns = append(p.columns, column)
-	p.values = append(p.values, value)
+	p.values = append(p.values, expression)
 }
 
 func (p *filePlan) fills(column string) bool { return indexOfName(p.columns, column) >= 0 }
@@ -124,7 +127,7 @@ func (l *loader) matchColumns(plan *filePlan, about *session.Description) ([]col
 		c.checks = slices.Concat(c.checks, conversionChecks(found, stored.Affinity))
 		columns = append(columns, c)
 		if !found.Absent {
-			plan.fill(stored.Name, l.valueOf(found))
+			plan.fill(stored.Name, l.valueOf(found), c.Column)
 		}
 	}
 	return columns, nil
@@ -167,7 +170,7 @@ func (l *loader) matchHiddenNames(plan *filePlan, about *session.Description) (a
 		field := indexOfName(about.Unused, stored.Name)
 		if field < 0 {
 			if stored.Default == "" && indexOfName([]string{"_file", "_line", "_raw"}, stored.Name) >= 0 {
-				plan.fill(stored.Name, stored.Name)
+				plan.fill(stored.Name, stored.Name, hiddenColumn(stored.Name))
 			}
 			continue
 		}
@@ -180,9 +183,17 @@ func (l *loader) matchHiddenNames(plan *filePlan, about *session.Description) (a
 		alias := column{Column: parsed.Columns[0], checks: parsed.Checks}
 		alias.FieldName = about.Unused[field]
 		aliases = append(aliases, alias)
-		plan.fill(stored.Name, session.Name(alias.Name))
+		plan.fill(stored.Name, session.Name(alias.Name), alias.Column)
 	}
 	return aliases, nil
+}
+
+// hiddenColumn describes _file, _line or _raw.
+func hiddenColumn(name string) schema.Column {
+	if strings.EqualFold(name, "_line") {
+		return schema.Column{Name: name, TypeName: "INTEGER", Type: value.Type{Class: value.Integer}}
+	}
+	return schema.Column{Name: name, TypeName: "TEXT", Type: value.Type{Class: value.Text}}
 }
 
 // reportUnmatched notes the columns and fields that have no counterpart, and fails

@@ -10,17 +10,23 @@ import (
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
-// Result accounts for a load. Tally.Rows is Loaded + Rejected.
+// Result accounts for a load. Tally.Rows is Loaded + Updated + Ignored + Rejected.
+// After a failure it tells what had been read by then, and Loaded, Updated and
+// Ignored are 0.
 type Result struct {
 	Committed    bool     // the rows are in the table
 	Files        []string // with globs expanded; empty if the option data gave the text
+	SkippedFiles []string // left out under SkipIfLoaded; they are not among Files, and not counted
 	Table        string   // as the target writes its name
-	RejectsTable string
+	RejectsTable string   // "" if the target has none
+	RejectsFile  string   // "" if none was written
 
 	Tally    session.Tally // the lines and rows of all the files
-	Loaded   int64
-	Rejected int64 // the bad rows, and those that were refused
-	Refused  int64 // good rows that the table's own constraints kept out
+	Loaded   int64         // added to the table
+	Updated  int64         // changed a row of the table
+	Ignored  int64         // left out, since their key was taken
+	Rejected int64         // the bad rows, and those that were refused
+	Refused  int64         // good rows that the table's own constraints kept out
 
 	Notes []Note
 }
@@ -75,7 +81,9 @@ func (l *loader) result(files []string) Result {
 		Table:        l.table.Name,
 		RejectsTable: l.table.RejectsName,
 		Tally:        l.tally,
-		Loaded:       l.tally.Rows - l.rejectedRows(),
+		Loaded:       l.tally.Rows - l.rejectedRows() - l.updated - l.ignored,
+		Updated:      l.updated,
+		Ignored:      l.ignored,
 		Rejected:     l.rejectedRows(),
 		Refused:      l.refused,
 		Notes:        l.notes,

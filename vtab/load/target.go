@@ -19,15 +19,25 @@ type Target interface {
 
 // Destination is a Target during one load. [Run] calls its methods in the order
 // in which they stand here, and goes straight to Close after an error.
+//
+// A target that keeps no log does nothing in Log, and finds nothing in LastLoad
+// and FindLoad.
 type Destination interface {
 	// Session returns the connection on which the files are to be read. A target
 	// that is not SQLite can open one in memory.
 	Session() *session.Session
 	// Begin starts the transaction, and describes the table, which need not exist.
+	// It first waits for any other load of the table to end, and keeps the next one
+	// waiting until Close, so that two loads of one file leave one copy.
 	Begin() (Table, error)
 	// LastLoad returns the log's latest entry for the table, or nil. It is called
 	// only for a table that exists.
 	LastLoad() (*LogEntry, error)
+	// FindLoad returns the log's latest entry for the table that has this Hash and
+	// Loaded + Updated > 0, or nil. It looks no further back than the table's latest
+	// entry that is Fresh, which itself counts. It is called only for a table that
+	// had rows, and also while Write runs.
+	FindLoad(hash string) (*LogEntry, error)
 	// Prepare creates or empties the table, and describes it as it then is.
 	Prepare(Preparation) (Table, error)
 	// Write calls writeFiles, which calls WriteFile and Log for each file. It may
@@ -51,15 +61,27 @@ type Preparation struct {
 	Empty    bool            // delete its rows and its rejects
 	Recreate bool            // drop it and create it again, keeping its indexes and triggers
 	LoadedAt string          // the time to store with each reject
+
+	OnConflict OnConflict
+
+	// For a target that is a file: whether it may replace another, and the files
+	// that it must never replace, which are the sources and Options.Protected.
+	Overwrite bool
+	Protected []string
 }
 
 // Table describes the table that a load fills.
 type Table struct {
-	Name        string
-	RejectsName string // the table that holds its rejects
-	Exists      bool
-	HasRows     bool
-	Columns     []TableColumn // those that take values, and so no generated ones
+	Name string
+	// RejectsName is the table that holds its rejects. If it is "", there is none,
+	// and a reject fails a load that has no Options.RejectsFile.
+	RejectsName string
+	// HasUniqueKey says that rows can conflict. Without it, a load fails unless its
+	// OnConflict is RejectConflicts. Only the description from Prepare needs it.
+	HasUniqueKey bool
+	Exists       bool
+	HasRows      bool
+	Columns      []TableColumn // those that take values, and so no generated ones
 }
 
 // TableColumn is a column of a Table.

@@ -25,13 +25,14 @@ func (s *sumTarget) Open(context.Context) (load.Destination, error) {
 	return s, err
 }
 
-func (s *sumTarget) Session() *session.Session           { return s.session }
-func (s *sumTarget) Begin() (load.Table, error)          { return load.Table{Name: "sum"}, nil }
-func (s *sumTarget) LastLoad() (*load.LogEntry, error)   { return nil, nil }
-func (s *sumTarget) Write(writeFiles func() error) error { return writeFiles() }
-func (s *sumTarget) Log(load.LogEntry) error             { return nil }
-func (s *sumTarget) Verify() error                       { return nil }
-func (s *sumTarget) Close()                              { s.session.Close() }
+func (s *sumTarget) Session() *session.Session               { return s.session }
+func (s *sumTarget) Begin() (load.Table, error)              { return load.Table{Name: "sum"}, nil }
+func (s *sumTarget) LastLoad() (*load.LogEntry, error)       { return nil, nil }
+func (s *sumTarget) FindLoad(string) (*load.LogEntry, error) { return nil, nil }
+func (s *sumTarget) Write(writeFiles func() error) error     { return writeFiles() }
+func (s *sumTarget) Log(load.LogEntry) error                 { return nil }
+func (s *sumTarget) Verify() error                           { return nil }
+func (s *sumTarget) Close()                                  { s.session.Close() }
 
 func (s *sumTarget) Prepare(p load.Preparation) (load.Table, error) {
 	return load.Table{Name: "sum", Exists: true, Columns: []load.TableColumn{{Name: p.Schema.Columns[0].Name}}}, nil
@@ -45,7 +46,7 @@ func (s *sumTarget) WriteFile(file *load.File) error {
 			}
 			n := batch.Get(load.FirstValue, row).Int()
 			if n < 0 {
-				file.Refuse(batch.Get(load.LineField, row).Int(), batch.Get(load.RawField, row).Bytes())
+				file.Refuse(batch.Get(load.LineField, row).Int(), batch.Get(load.RawField, row).Bytes(), "n", "negative")
 				continue
 			}
 			s.pending += n

@@ -106,9 +106,9 @@ func (n *insertion) storeBadRows() error {
 	if !n.file.NeedsBadRows() {
 		return nil
 	}
-	query := "SELECT _line, _error, _raw FROM " + n.target.rejectsSQL() + " WHERE rowid > ?"
+	query := "SELECT " + load.RejectFields + " FROM " + n.target.rejectsSQL() + " WHERE rowid > ?"
 	return n.db.Each(query, []session.Value{session.Int(lastOld)}, func(row []session.Value) error {
-		n.file.NoteBadRow(row[0].Int(), row[1].Bytes(), row[2].Bytes())
+		n.file.NoteBadRow(row)
 		return nil
 	})
 }

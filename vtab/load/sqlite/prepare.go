@@ -13,10 +13,10 @@ var rejectsColumns = []struct{ name, declared string }{
 	{"_error", "TEXT"}, {"_raw", "TEXT"}, {"_loaded_at", "TEXT"},
 }
 
-// Prepare also makes the table of rejects and the log.
+// Prepare also makes the table of rejects.
 func (d *destination) Prepare(p load.Preparation) (load.Table, error) {
 	d.emptied, d.loadedAt = p.Empty, session.String(p.LoadedAt)
-	if err := d.prepareRejectsAndLog(); err != nil {
+	if err := d.prepareRejects(); err != nil {
 		return load.Table{}, err
 	}
 	create := "CREATE TABLE " + d.table.quoted() + "(\n  " + strings.Join(p.Schema.StoredDefinitions(), ",\n  ") + "\n)"
@@ -32,7 +32,7 @@ func (d *destination) Prepare(p load.Preparation) (load.Table, error) {
 	return d.describeTable()
 }
 
-func (d *destination) prepareRejectsAndLog() error {
+func (d *destination) prepareRejects() error {
 	rejects, err := readTable(d.db, d.table.rejects())
 	if err != nil {
 		return err
@@ -44,7 +44,7 @@ func (d *destination) prepareRejectsAndLog() error {
 		}
 		definitions = append(definitions, c.name+" "+c.declared)
 	}
-	statements := []string{"CREATE TABLE IF NOT EXISTS " + d.table.rejectsSQL() + "(" + strings.Join(definitions, ", ") + ")", createLog}
+	statements := []string{"CREATE TABLE IF NOT EXISTS " + d.table.rejectsSQL() + "(" + strings.Join(definitions, ", ") + ")"}
 	if d.emptied {
 		statements = append(statements, "DELETE FROM "+d.table.rejectsSQL())
 	}

@@ -123,13 +123,13 @@ func (w *rowWriter) trace(place rowPlace, values []session.Value, reason string)
 
 // refuse rejects a good row that the target does not take.
 func (w *rowWriter) refuse(row []session.Value, reason string) error {
-	w.file.Refuse(row[load.LineField].Int(), row[load.RawField].Bytes())
 	// The name in "UNIQUE constraint failed: table.column", if that is one column.
 	var column session.Value
 	_, name, found := strings.Cut(reason, "constraint failed: "+w.target.name+".")
 	if found && w.target.hasColumn(name) {
 		column = session.String(name)
 	}
+	w.file.Refuse(row[load.LineField].Int(), row[load.RawField].Bytes(), string(column.Bytes()), reason)
 	return w.statements.exec(w.rejectRow, row[load.FileField], row[load.LineField],
-		session.String("constraint"), column, session.String(reason), row[load.RawField], w.loadedAt)
+		session.String(load.ConstraintKind), column, session.String(reason), row[load.RawField], w.loadedAt)
 }

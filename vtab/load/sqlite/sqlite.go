@@ -86,6 +86,9 @@ func (d *destination) Begin() (load.Table, error) {
 	if strings.EqualFold(d.target.Table, load.LogTable) {
 		return load.Table{}, fmt.Errorf("%s is the log of loads; name another table with --into", load.LogTable)
 	}
+	if err := d.prepareLog(); err != nil {
+		return load.Table{}, err
+	}
 	return d.describeTable()
 }
 
