@@ -103,10 +103,10 @@ func TestDriverColumnTypes(t *testing.T) {
 func TestDriverReusesStatementsWhileRowsAreOpen(t *testing.T) {
 	conn, err := openDriver(t, ":memory:", createSales).Conn(t.Context())
 	must(t, err)
-	defer conn.Close()
+	defer func() { must(t, conn.Close()) }()
 	statement, err := conn.PrepareContext(t.Context(), "SELECT city, sum(qty) + 0 FROM sales WHERE qty >= ? GROUP BY city")
 	must(t, err)
-	defer statement.Close()
+	defer func() { must(t, statement.Close()) }()
 	var visit func(least int) string
 	visit = func(least int) (seen string) {
 		rows, err := statement.QueryContext(t.Context(), least)
@@ -122,6 +122,38 @@ func TestDriverReusesStatementsWhileRowsAreOpen(t *testing.T) {
 	}
 	if got := visit(1); got != "Lima2(Oslo6())Oslo7(Oslo6())" {
 		t.Error(got)
+	}
+}
+
+func TestDriverGivesEachRowItsOwnText(t *testing.T) {
+	rows, err := openDriver(t, ":memory:").QueryContext(t.Context(), "SELECT value % 9000, (value % 9000) || '' FROM generate_series(1, 20000)")
+	must(t, err)
+	defer rows.Close()
+	for rows.Next() {
+		var number, text string
+		must(t, rows.Scan(&number, &text))
+		if text != number {
+			t.Fatalf("%s came as %q", number, text)
+		}
+	}
+	must(t, rows.Err())
+}
+
+func TestDriverStopsAScanAndCompilesAnewAfterAChange(t *testing.T) {
+	db := openDriver(t, ":memory:", createSales)
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+	defer cancel()
+	_, err := db.ExecContext(ctx, "SELECT sum((SELECT median(qty + value) FROM sales)) FROM generate_series(1, 1e18)")
+	if !errors.Is(err, context.DeadlineExceeded) {
+		t.Error(err)
+	}
+	statement, err := db.PrepareContext(t.Context(), "SELECT * FROM sales ORDER BY qty + 1")
+	must(t, err)
+	defer func() { must(t, statement.Close()) }()
+	exec(t, db, "DROP TABLE sales; CREATE VIRTUAL TABLE temp.sales USING flatfile(data = '8', header = no, qty INTEGER)")
+	var qty int
+	if err := statement.QueryRowContext(t.Context()).Scan(&qty); err != nil || qty != 8 {
+		t.Error(qty, err)
 	}
 }
 
@@ -156,7 +188,7 @@ func TestDriverTransactions(t *testing.T) {
 func TestDriverStopsWithItsContext(t *testing.T) {
 	conn, err := openDriver(t, ":memory:").Conn(t.Context())
 	must(t, err)
-	defer conn.Close()
+	defer func() { must(t, conn.Close()) }()
 	other, err := conn.QueryContext(t.Context(), "SELECT value FROM generate_series(1, 100)")
 	must(t, err)
 	defer other.Close()
@@ -238,7 +270,7 @@ func benchmarkRows(b *testing.B, db *sql.DB, sql string) {
 	b.Helper()
 	statement, err := db.PrepareContext(b.Context(), sql)
 	must(b, err)
-	defer statement.Close()
+	defer func() { must(b, statement.Close()) }()
 	count := func() (n int) {
 		rows, err := statement.QueryContext(b.Context())
 		must(b, err)

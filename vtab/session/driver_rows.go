@@ -2,6 +2,7 @@ package session
 
 import (
 	"database/sql/driver"
+	"hash/maphash"
 	"io"
 	"reflect"
 	"strings"
@@ -20,6 +21,7 @@ type driverRows struct {
 	names, types []string
 	row          []Value // nil at the end
 	isUnread     bool    // Next has yet to hand over row
+	texts        textCache
 }
 
 // start runs the statement as far as its first row, so that Query reports its
@@ -73,7 +75,7 @@ func (r *driverRows) ColumnTypeScanType(column int) reflect.Type {
 	if r.row == nil || r.row[column].Kind == Null {
 		return reflect.TypeFor[any]()
 	}
-	return reflect.TypeOf(r.goValue(column, nil))
+	return reflect.TypeOf(r.goValue(column))
 }
 
 func (r *driverRows) Next(out []driver.Value) error {
@@ -87,14 +89,13 @@ func (r *driverRows) Next(out []driver.Value) error {
 		return io.EOF
 	}
 	for column := range out {
-		out[column] = r.goValue(column, out[column])
+		out[column] = r.goValue(column)
 	}
 	return nil
 }
 
-// goValue returns a value of the current row. If that is the same text as the row
-// before had, it returns that one, and allocates nothing.
-func (r *driverRows) goValue(column int, previous driver.Value) driver.Value {
+// goValue returns a value of the current row.
+func (r *driverRows) goValue(column int) driver.Value {
 	v := r.row[column]
 	switch v.Kind {
 	case Integer:
@@ -107,13 +108,34 @@ func (r *driverRows) goValue(column int, previous driver.Value) driver.Value {
 		if t, ok := toTime(v, r.types[column]); ok {
 			return t
 		}
-		if text, ok := previous.(string); ok && text == string(v.Bytes()) {
-			return previous
-		}
-		return v.String()
+		return r.texts.get(v.Bytes())
 	default:
 		return nil
 	}
+}
+
+// textCache holds recent short texts, so that those that recur, as names and dates
+// do, are not allocated anew for each row.
+type textCache struct {
+	asked int
+	seed  maphash.Seed
+	slots []driver.Value // by hash; a small result does without
+}
+
+func (c *textCache) get(text []byte) driver.Value {
+	const slots, longest, fewTexts = 4096, 32, 1000
+	c.asked++
+	if c.asked < fewTexts || len(text) > longest {
+		return string(text)
+	}
+	if c.slots == nil {
+		c.seed, c.slots = maphash.MakeSeed(), make([]driver.Value, slots)
+	}
+	slot := &c.slots[maphash.Bytes(c.seed, text)%slots]
+	if held, ok := (*slot).(string); !ok || held != string(text) {
+		*slot = string(text)
+	}
+	return *slot
 }
 
 // toTime reads ISO text in a column that is declared as a date, as other SQLite drivers do.
