@@ -43,7 +43,7 @@ type loggedColumn struct {
 
 // loggedOptions are those that decide whether a value is good. How a file is
 // laid out and encoded is detected anew, since a fix can change it.
-var loggedOptions = []string{"decimal", "date_order", "leading_zeros", "null", "trim", "width"}
+var loggedOptions = []string{"decimal", "date_order", "leading_zeros", "null", "trim", "width", "positions"}
 
 func (l *loader) logEntry(about *session.Description, file *File) LogEntry {
 	definitions := l.layout.definitions(l.layout.columns)
@@ -88,7 +88,10 @@ func optionsToLog(about *session.Description) session.Definition {
 	for _, option := range loggedOptions {
 		options = options.Set(option, about.Detected[option]...)
 	}
-	if about.Detected.Get("escape") != "" { // a few rejects may not show it
+	// A few rejects may show neither the dialect nor the escape.
+	if dialect := about.Detected.Get("dialect"); dialect != "" && !strings.EqualFold(dialect, "csv") {
+		options["dialect"] = []string{dialect}
+	} else if about.Detected.Get("escape") != "" {
 		options["escape"] = about.Detected["escape"]
 	}
 	if about.Header != nil { // without one, the order of fields would be assumed
@@ -126,7 +129,7 @@ func (l *loader) lastLoad() (pastLoad, error) {
 	if err != nil {
 		return last, fmt.Errorf("%s: %w", LogTable, err)
 	}
-	for _, option := range []string{"decimal", "date_order", "escape"} {
+	for _, option := range []string{"decimal", "date_order", "escape", "dialect"} {
 		last.choices = last.choices.Set(option, last.options[option]...)
 		last.options = last.options.Set(option)
 	}

@@ -107,7 +107,7 @@ func (l *Layout) applyDeclaredShape() {
 		decoded.Bytes = false
 		l.Dialects = []*split.Dialect{&decoded}
 	}
-	if s.RecordLength > 0 && s.Width == 0 && l.Dialects[0].Bytes {
+	if s.RecordLength > 0 && s.Width == 0 {
 		l.Width = s.RecordLength
 		l.Ragged = false
 	}

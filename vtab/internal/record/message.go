@@ -9,6 +9,7 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/cell"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/split"
+	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
 // AppendError appends a bad row's _error.
@@ -136,6 +137,9 @@ func (r *Reader) appendValue(out []byte, row *Row, p Problem) []byte {
 		out = appendInt(append(out, " has "...), utf8.RuneCount(text))
 		return append(append(out, " characters, too many for "...), c.TypeName...)
 	}
+	if c.Picture != nil && p.fault == value.Malformed {
+		return append(append(out, " does not fit PICTURE "...), schema.String(c.Picture.Text)...)
+	}
 	return appendFault(out, c, r.Parsers[p.Column], p.fault, text)
 }
 
@@ -154,6 +158,14 @@ func appendExcerpt(out, text []byte) []byte {
 }
 
 func appendInt(out []byte, n int) []byte { return strconv.AppendInt(out, int64(n), 10) }
+
+// AppendLineFields appends the _fields of a line that is not a row. It replaces the reader's Text.
+func (r *Reader) AppendLineFields(out, line []byte) []byte {
+	r.Text = Text{Data: line, Final: true}
+	row := r.ParseRecord(0, len(line))
+	row.Skip = Other
+	return r.AppendFields(out, row)
+}
 
 // AppendFields appends a row's _fields.
 func (r *Reader) AppendFields(out []byte, row *Row) []byte {

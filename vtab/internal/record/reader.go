@@ -3,10 +3,7 @@ package record
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/flatsift/flatsift/vtab/internal/cell"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
@@ -16,11 +13,6 @@ import (
 // ErrShort says that the Text ends before the record can be parsed. The caller
 // should try again with more of the file.
 var ErrShort = errors.New("the record runs past the text")
-
-// TooLongError returns the error for a record that is past max_record.
-func TooLongError(limit int) error {
-	return fmt.Errorf("the record is longer than max_record = %s", humanize.IBytes(uint64(limit)))
-}
 
 // Text is a part of a file. It begins at the start of a line and, unless Final,
 // ends at the end of one.

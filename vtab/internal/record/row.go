@@ -16,13 +16,11 @@ const (
 	Comment
 	Other // one of the other_records
 	Footer
-	Title
-	Header
 )
 
 // String returns the kind as flatfile_skipped shows it.
 func (s Skip) String() string {
-	return [...]string{"", "blank", "comment", "other", "footer", "title", "header"}[s]
+	return [...]string{"", "blank", "comment", "other", "footer"}[s]
 }
 
 // Row is a parsed record with its values or its problems, or else a skipped line.

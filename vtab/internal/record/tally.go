@@ -41,10 +41,6 @@ func (t *Tally) Count(lines int, skip Skip, otherwise *int64) {
 		t.Other += int64(lines)
 	case Footer:
 		t.Footer += int64(lines)
-	case Title:
-		t.Title += int64(lines)
-	case Header:
-		t.Header += int64(lines)
 	case NotSkipped:
 		*otherwise += int64(lines)
 	}

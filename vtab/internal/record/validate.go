@@ -80,18 +80,6 @@ func (r *Reader) structuralProblem(row *Row) Problem {
 	return Problem{}
 }
 
-// CutColumn returns the column of numbers or dates inside which a fixed-width line of
-// the given width ends, or NoColumn.
-func (l *Layout) CutColumn(width int) int {
-	for i := range l.Schema.Columns {
-		c := &l.Schema.Columns[i]
-		if c.From <= width && width < c.To && (c.Class.IsNumber() || c.Class.IsTemporal()) {
-			return i
-		}
-	}
-	return NoColumn
-}
-
 func (r *Reader) isEmpty(f split.Field) bool {
 	return len(split.TrimSpaces(r.Data[f.Start:f.End])) == 0
 }
@@ -143,6 +131,8 @@ func (r *Reader) Value(d *split.Dialect, column int, raw []byte, arena *[]byte) 
 		return cell.Value{}, None, value.OK
 	case (!r.Clean || d.Bytes) && !r.WellEncoded(text): // a byte position can divide a character
 		return cell.Value{}, BadEncoding, value.OK
+	case c.Picture != nil && d.Ranges != nil && raw[len(raw)-1] == ' ': // its digits are out of place
+		return cell.Value{}, BadValue, value.Malformed
 	}
 	switch v, fault := parser.Parse(text, arena); fault {
 	case value.OK:

@@ -3,6 +3,7 @@ package scan
 import (
 	"github.com/flatsift/flatsift/vtab/internal/cell"
 	"github.com/flatsift/flatsift/vtab/internal/record"
+	"github.com/flatsift/flatsift/vtab/internal/sniff"
 	"github.com/flatsift/flatsift/vtab/internal/split"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
@@ -14,10 +15,12 @@ const slack = max(split.Slack, value.Slack)
 // request keeps.
 type Batch struct {
 	cell.Block
-	Tally     record.Tally // of its lines, kept or not
-	Bad       []uint32     // its bad rows, kept or not
-	FirstLine int64        // the number of its first line
-	Packed    []byte       // for the request's Stage to fill
+	Tally      record.Tally  // of its lines, kept or not
+	Bad        []uint32      // its bad rows, kept or not
+	FirstLine  int64         // the number of its first line
+	Packed     []byte        // for the request's Stage to fill
+	Skipped    []SkippedLine // if the request asks for them; the last batch of a file has its footer
+	StartsFile bool          // no batch of its file comes before it
 
 	chunk
 	start, end int   // the part of the chunk that it covers
@@ -25,6 +28,16 @@ type Batch struct {
 	failure    error // about the record at end
 	places     []place
 	ready      chan struct{} // a worker has finished with it
+}
+
+// File returns the file that the batch is from.
+func (b *Batch) File() *sniff.File { return b.file }
+
+// SkippedLine is a line after the header that is not part of a row.
+type SkippedLine struct {
+	Kind   record.Skip
+	Offset int64 // its number, less the batch's FirstLine
+	Text   []byte
 }
 
 // place says where a row is.
@@ -70,6 +83,7 @@ type Stage struct {
 type Request struct {
 	Keep    Verdicts
 	Columns []int // to build, by their place in the table, hidden columns first
+	Skipped bool  // list the lines that are not rows
 
 	NewStage   func() Stage          // called for each worker; may be nil
 	NewChecker func() record.Checker // likewise; nil if the table has no CHECK

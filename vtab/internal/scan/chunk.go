@@ -24,6 +24,8 @@ type chunk struct {
 	footer []byte // after Data, in the final chunk
 	read   int64  // stored bytes of all the files, up to here
 	err    error  // why there is no Data, and will be no more chunks
+
+	isArgument bool // it is the text of _input, which has no footer
 }
 
 // chunker cuts a table's files into chunks at line ends.
@@ -93,6 +95,11 @@ func (k *chunker) fill(c *chunk) error {
 		if c.Final, err = source.Ended(err); err != nil {
 			return err
 		}
+		if c.first && d.Ranges != nil {
+			if err := k.checkOnlyLine(buffer, c.Final); err != nil {
+				return err
+			}
+		}
 		if c.Final {
 			c.limit = layout.FooterStart(buffer)
 			c.Data = buffer[:c.limit]
@@ -116,6 +123,23 @@ func (k *chunker) fill(c *chunk) error {
 			return errors.New("the lines that skip_footer holds back are longer than max_record")
 		}
 	}
+}
+
+// checkOnlyLine fails if text, which starts a fixed-width file, is all of the file and
+// one line that seems to hold several records.
+func (k *chunker) checkOnlyLine(text []byte, final bool) error {
+	layout := k.file.Layout
+	end, next := layout.Dialects[0].LineEnd(text, 0)
+	if next < len(text) {
+		return nil
+	}
+	if !final {
+		_, err := k.file.Records.Peek(1)
+		if ended, err := source.Ended(err); !ended {
+			return err
+		}
+	}
+	return layout.CheckOnlyLine(text[:end])
 }
 
 // cut guesses where a record starts, about overlap bytes before the end of data.

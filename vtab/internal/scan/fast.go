@@ -43,6 +43,7 @@ type fastPath struct {
 	record       split.Record
 	refs         []value.Ref // the records with all their fields, still to be checked
 	skipped      [256]bool   // the bytes that a line which is no row can begin with
+	pictured     []int       // the columns that have a PICTURE
 
 	column  value.Column
 	scratch []byte
@@ -57,6 +58,12 @@ func (f *fastPath) reset(layout *record.Layout) {
 	f.index.Separators = f.index.Separators[:0]
 	if !f.indexed {
 		f.dialect = d
+		f.pictured = f.pictured[:0]
+		for column := range layout.Parsers {
+			if layout.Parsers[column].Picture != nil {
+				f.pictured = append(f.pictured, column)
+			}
+		}
 		return
 	}
 	f.index.Reset(d.Delimiter[0], d.Quote, d.Escape)

@@ -31,6 +31,10 @@ func (w *worker) readLine() {
 		w.readPlain()
 		return
 	}
+	if d.Ranges != nil && w.hasShiftedPicture() {
+		w.readPlain()
+		return
+	}
 	separators := f.index.Separators
 	first := uint32(len(separators))
 	for _, field := range f.record.Fields {
@@ -58,6 +62,17 @@ func (w *worker) isWholeLine(line []byte, width int) bool {
 		return false
 	}
 	return r.Width == 0 || width == r.Width
+}
+
+// hasShiftedPicture reports whether a field with a PICTURE ends in a space, in the line that was just split.
+func (w *worker) hasShiftedPicture() bool {
+	for _, column := range w.fast.pictured {
+		field := w.fast.record.Fields[column]
+		if field.End > field.Start && w.batch.Data[field.End-1] == ' ' {
+			return true
+		}
+	}
+	return false
 }
 
 // dividesCharacter reports whether one of the ranges of bytes starts or ends within a character.

@@ -3,6 +3,7 @@ package scan
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 
@@ -22,11 +23,19 @@ func declare(tb testing.TB, arguments ...string) *schema.Schema {
 	return s
 }
 
+func framedText(text string, s *schema.Schema) *source.Stream {
+	stream := source.Text(text)
+	_ = stream.Frame(s.Framing()) // reading a string cannot fail
+	return stream
+}
+
 func scannerOf(text string, s *schema.Schema, request Request) *Scanner {
 	if len(s.Checks) > 0 {
 		request.NewChecker = func() record.Checker { return notSeven{} }
 	}
-	return New(request, []string{""}, func(string, func() bool) (*sniff.File, error) { return sniff.Read(source.Text(text), s) })
+	return New(request, []string{""}, func(string, func() bool) (*sniff.File, error) {
+		return sniff.Read(framedText(text, s), s)
+	})
 }
 
 // notSeven stands in for SQLite, as CHECK (first column != 7).
@@ -113,9 +122,17 @@ func physicalLines(text, newline string) []string {
 }
 
 // checkLines holds an outcome to the first promise: no line is lost.
-func checkLines(t *testing.T, text string, s *schema.Schema, o outcome) {
+func checkLines(t *testing.T, original string, s *schema.Schema, o outcome) {
 	t.Helper()
-	lines := physicalLines(strings.TrimPrefix(text, "\ufeff"), s.Newline)
+	text := strings.TrimRight(strings.TrimPrefix(original, "\ufeff"), "\x00\x1a")
+	if s.RecordLength > 0 { // package source has the tests of how records become lines
+		framed, err := io.ReadAll(framedText(original, s))
+		if err != nil {
+			t.Fatal(err)
+		}
+		text = string(framed)
+	}
+	lines := physicalLines(text, s.Newline)
 	if o.tally.Lines() != int64(len(lines)) || o.tally.Rows != int64(len(o.rows)) {
 		t.Fatalf("%d lines and %d rows, but the tally is %+v", len(lines), len(o.rows), o.tally)
 	}

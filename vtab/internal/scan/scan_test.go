@@ -32,12 +32,17 @@ var kinds = [][]string{
 	{"UUID", "123e4567-e89b-12d3-a456-426614174000", `"123e4567-e89b-12d3-a456-426614174000"`, "abc"},
 	{"JSON", "1", `"{""a"":1}"`, `""""`, "{"},
 	{"TIMESTAMP", "2024-01-31 10:00:00+00:00", "2024-01-31 10:00:00.50+00:00", "2024-01-31T00:10:00+02:00", "2024-01-31 10:00:00", "20240131"},
+	{"DECIMAL(3,1) PICTURE 'S99V9'", "123", "12J", "00}", "1E", "-12", "1.2", "1234", "12 ", ""},
+	{"INTEGER PICTURE '999'", "123", "00A", "12J", "7"},
+	{"TEXT", `\N`, `a\tb`, `\\N`, "", "a\\\nb", "a\\\tb", `\303\251`, `\xff`, `a\\`, "a\rb"},
+	{"VARCHAR(3) DEFAULT 'x'", `="007"`, `="a,b"`, `=""`, `\N`, `\t\t\t`, `="a""b"`, `="a"&1`, `=A1`, `="open`, ""},
+	{"INTEGER", `="7"`, `\N`, `\061`, "5", ""},
 	{"DATE NULL IF ('99991231')", "20240131", "99991231", "2024-01-31", "20240231"},
 }
 
 // dirtyTable returns a random declaration, and a damaged file for it.
 func dirtyTable(r *rand.Rand) (arguments []string, text string) {
-	delimiter, newline := pick(r, ",", ",", ",", ",", "\t", "|", " ", "+|", "||"), pick(r, "", "", "", "", "", "\r\n", "&|\n", "~")
+	delimiter, newline := pick(r, ",", ",", ",", ",", "\t", "|", " ", "+|", "||", `\s+`), pick(r, "", "", "", "", "", "\r\n", "&|\n", "~")
 	settings := schema.Settings{"delimiter": {delimiter}, "header": {pick(r, "yes", "no")}, "skip": {"0"}}
 	if newline != "" {
 		settings["newline"] = []string{newline}
@@ -46,15 +51,31 @@ func dirtyTable(r *rand.Rand) (arguments []string, text string) {
 		{"delimiter", delimiter, ";", pick(r, ":", "x")}, {"quote", ""}, {"escape", `\`}, {"multiline", pick(r, "yes", "no")}, {"trim", "no"}, {"comment", "#"},
 		{"blank_rows", "keep"}, {"null", "NA", "-999"}, {"leading_zeros", "reject"}, {"skip_footer", "1"}, {"max_record", "70"}, {"max_errors", "9"},
 		{"repair", "all"}, {"repair", pick(r, "lines", "delimiters", "quotes", "records")},
+		{"record", pick(r, "1", "a", "7,"), "-"}, {"other_records", pick(r, "12", "b", "0"), `"q`}, {"decoration", "skip"},
 	} {
 		if r.IntN(7) == 0 {
 			settings[option[0]] = option[1:]
 		}
 	}
-	fixed := r.IntN(12) == 0
-	if fixed {
+	fixed, spaced := r.IntN(8) == 0, delimiter == `\s+`
+	switch {
+	case fixed:
 		delete(settings, "delimiter")
-		settings["width"] = []string{pick(r, "any", "auto", "25")}
+		settings["width"] = []string{pick(r, "any", "auto", "ragged", "25")}
+		settings["positions"] = []string{pick(r, "bytes", "characters")}
+		if newline == "" && r.IntN(4) == 0 {
+			settings["record_length"] = []string{"25"}
+		}
+	case r.IntN(5) == 0 && !spaced:
+		delete(settings, "quote")
+		settings["dialect"] = []string{pick(r, "postgres", "mysql")}
+	}
+	if spaced {
+		delimiter = pick(r, " ", "   ", " \t")
+	}
+	ending := pick(r, "", "", "", "", "\x1a", "+--+\n\n(3 rows)\n", "\\.\n", "TRL")
+	if ending == "TRL" {
+		settings["footer"] = []string{ending}
 	}
 	var columns [][]string
 	var names []string
@@ -62,9 +83,11 @@ func dirtyTable(r *rand.Rand) (arguments []string, text string) {
 		kind := kinds[pick(r, 0, 1, 1, r.IntN(len(kinds)), r.IntN(len(kinds)))]
 		clause := ""
 		switch n := r.IntN(6); {
+		case fixed && strings.Contains(kind[0], "PICTURE"):
+			clause = fmt.Sprintf(" POSITION(%d:%d)", 1+4*i, 3+4*i)
 		case fixed:
 			clause = fmt.Sprintf(" POSITION(%d:%d)", 1+4*i, 3+4*i+r.IntN(4))
-		case n == 3 && r.IntN(9) == 0:
+		case n == 3 && r.IntN(9) == 0 && !spaced:
 			clause = " TERMINATED BY ';'"
 		case n == 0 && i == count-1:
 			clause = " OPTIONAL"
@@ -77,6 +100,9 @@ func dirtyTable(r *rand.Rand) (arguments []string, text string) {
 		arguments = append(arguments, names[i]+" "+kind[0]+clause)
 	}
 	var b strings.Builder
+	if fixed && r.IntN(2) == 0 {
+		return append(arguments, settings.SQL()...), alignedLines(r, columns, newline, settings.Has("record_length")) + ending
+	}
 	ends, dirt, trailing := pick(r, 1, 2, 3), pick(r, 2, 10, 1000), pick(r, "", "", "", delimiter)
 	for line := range r.IntN(pick(r, 8, 60, 200)) {
 		fields := names
@@ -93,7 +119,24 @@ func dirtyTable(r *rand.Rand) (arguments []string, text string) {
 		}
 		b.WriteString(record)
 	}
-	return append(arguments, settings.SQL()...), b.String()
+	return append(arguments, settings.SQL()...), b.String() + ending
+}
+
+// alignedLines returns lines of 25 characters, or now and then of fewer, with a value at every fourth.
+func alignedLines(r *rand.Rand, columns [][]string, newline string, runOn bool) string {
+	var b strings.Builder
+	for range r.IntN(60) {
+		line := ""
+		for _, values := range columns {
+			line += fmt.Sprintf(pick(r, "%3.3s ", "%-3.3s "), pick(r, values...))
+		}
+		line = strings.NewReplacer("\n", " ", "\r", " ").Replace(line)
+		b.WriteString(fmt.Sprintf("%-*.*s", pick(r, 25, 25, 25, 0), pick(r, 25, 25, 25, r.IntN(25)), line))
+		if !runOn {
+			b.WriteString(cmp.Or(newline, "\n"))
+		}
+	}
+	return b.String()
 }
 
 // checkAgainstReference holds a scan to the third promise: a row has one verdict,

@@ -71,7 +71,7 @@ func New(request Request, names []string, open Opener) *Scanner {
 func (s *Scanner) Restart(text []byte, file *sniff.File) {
 	b := cmp.Or(s.batch, &Batch{})
 	data := append(slices.Grow(b.Data[:0], len(text)+slack), text...)
-	b.chunk = chunk{Text: record.Text{Data: data, Final: true}, file: file, limit: len(data)}
+	b.chunk = chunk{Text: record.Text{Data: data, Final: true}, file: file, limit: len(data), isArgument: true}
 	b.end = 0
 	b.short = false
 	s.batch = b
@@ -122,6 +122,7 @@ func (s *Scanner) Next() (*Batch, error) {
 func (s *Scanner) advance() (*Batch, error) {
 	b, start := s.batch, 0
 	if b != nil {
+		b.StartsFile = false
 		if b.short {
 			if err := s.extend(b); err != nil {
 				return nil, err
@@ -138,6 +139,7 @@ func (s *Scanner) advance() (*Batch, error) {
 		return nil, nil
 	}
 	s.batch = b
+	b.StartsFile = b.first
 	if b.first && b.file != nil {
 		s.line = b.file.Preamble.Lines()
 		s.limit = b.file.Layout.Schema.MaxErrors
@@ -226,7 +228,7 @@ func (s *Scanner) accept(b *Batch) {
 	case s.err != nil:
 	case b.failure != nil:
 		s.err = s.errorAt(b, s.line, b.failure)
-	case b.Final && b.end >= b.limit:
+	case b.Final && b.end >= b.limit && !b.isArgument:
 		s.err = s.passFooter(b)
 	}
 }
@@ -237,33 +239,6 @@ func (s *Scanner) number(b *Batch) {
 			lines[row] += uint64(b.FirstLine)
 		}
 	}
-}
-
-// passFooter counts the lines of the footer, and fails if one of them is data.
-func (s *Scanner) passFooter(b *Batch) error {
-	if len(b.footer) == 0 {
-		return nil
-	}
-	reader := &s.own.reader
-	reader.Layout = b.file.Layout
-	reader.Text = record.Text{Data: b.footer, Final: true}
-	d := reader.Dialects[0]
-	for at := 0; at < len(b.footer); {
-		end, next := d.LineEnd(b.footer, at)
-		if end-at > reader.Schema.MaxRecord {
-			return s.errorAt(b, s.line, record.TooLongError(reader.Schema.MaxRecord))
-		}
-		skip := reader.Skips(b.footer[at:end])
-		if skip == record.NotSkipped && reader.IsClearlyData(reader.ParseRecord(at, end)) {
-			return s.errorAt(b, s.line, errors.New("the footer is missing: skip_footer would drop this line, which is a good row (comment skips a line by its start)"))
-		}
-		lines := d.Lines(b.footer[at:next])
-		s.Tally.Count(lines, skip, &s.Tally.Footer)
-		s.line += int64(lines)
-		s.Tally.Tail += int64(lines)
-		at = next
-	}
-	return nil
 }
 
 // errorAt prefixes err with the file's name and a line number, which is lines+1.

@@ -111,6 +111,7 @@ func (w *worker) begin(b *Batch, start int, columns []int) {
 	b.Bad = b.Bad[:0]
 	b.places = b.places[:0]
 	b.Packed = b.Packed[:0]
+	b.Skipped = b.Skipped[:0]
 	b.start = start
 	b.end = start
 	b.short = false
@@ -158,6 +159,8 @@ func (w *worker) readPlain() {
 		if row.Skip == record.NotSkipped {
 			b.places = append(b.places, place{start: uint32(row.Start), end: uint32(row.End), line: uint32(line)})
 			w.write(uint32(len(b.places)-1), row)
+		} else if w.request.Skipped {
+			b.Skipped = append(b.Skipped, SkippedLine{Kind: row.Skip, Offset: int64(line), Text: b.Data[row.Start:row.End]})
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 // clauses holds the words that can follow a column's name when it has no type.
 var clauses = strings.Fields("NOT NULL DEFAULT COLLATE CHECK PRIMARY UNIQUE REFERENCES CONSTRAINT OPTIONAL " +
-	"FORMAT FIELD TERMINATED POSITION OVERFLOW ZEROFILL UNIT AS GENERATED")
+	"FORMAT PICTURE FIELD TERMINATED POSITION OVERFLOW ZEROFILL UNIT AS GENERATED")
 
 // defineColumn reads a column definition.
 func (s *Schema) defineColumn(p *sqltext.Parser) error {
@@ -79,6 +79,8 @@ func (s *Schema) parseClause(p *sqltext.Parser, column int) error {
 		return c.parseDefault(p)
 	case p.Accept("FORMAT"):
 		return c.parseFormat(p.Next())
+	case p.Accept("PICTURE"):
+		return c.parsePicture(p.Next())
 	case p.Accept("FIELD"):
 		return c.parseField(p.Next())
 	case p.Accept("POSITION"):
@@ -167,6 +169,14 @@ func (c *Column) parseFormat(t sqltext.Token) (err error) {
 		return errors.New("FORMAT takes a string, and is for a date or a time")
 	}
 	c.Format, err = value.NewFormat(t.Text, c.Class)
+	return err
+}
+
+func (c *Column) parsePicture(t sqltext.Token) (err error) {
+	if t.Kind != sqltext.Text || !c.Class.IsNumber() {
+		return errors.New("PICTURE takes a string, and is for a number")
+	}
+	c.Picture, err = value.NewPicture(t.Text)
 	return err
 }
 

@@ -41,6 +41,11 @@ func (s *Schema) Dialect(delimiter string) *split.Dialect {
 	return d
 }
 
+// Framing returns how a source is to be divided into lines.
+func (o *Options) Framing() source.Framing {
+	return source.Framing{Newline: o.Newline, RecordLength: o.RecordLength, Characters: !o.BytePositions}
+}
+
 // RecordType says what a line is, by the options record and other_records.
 type RecordType uint8
 

@@ -57,7 +57,7 @@ func (s *Schema) retype(p *sqltext.Parser) error {
 	return nil
 }
 
-// keepFormatAndUnit carries a FORMAT or a UNIT over from the column's former type,
+// keepFormatAndUnit carries a FORMAT, a UNIT or a PICTURE over from the column's former type,
 // if it suits the new one.
 func (c *Column) keepFormatAndUnit(former value.Type) {
 	if c.Class == former.Class {
@@ -66,5 +66,6 @@ func (c *Column) keepFormatAndUnit(former value.Type) {
 	if c.Class.IsNumber() {
 		c.Unit = former.Unit
 		c.AnyUnit = former.AnyUnit
+		c.Picture = former.Picture
 	}
 }

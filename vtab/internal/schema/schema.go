@@ -192,6 +192,8 @@ func (s *Schema) conflict(c *Column, repeated bool, overflows int) string {
 		return "has a POSITION, and so no FIELD, TERMINATED BY or OVERFLOW"
 	case s.Width > 0 && c.To > s.Width:
 		return fmt.Sprintf("ends past width = %d", s.Width)
+	case c.Picture != nil && c.From > 0 && c.To-c.From+1 != c.Picture.Digits && c.To-c.From != c.Picture.Digits:
+		return fmt.Sprintf("has a PICTURE of %d digits in a POSITION of %d; packed numbers cannot be read", c.Picture.Digits, c.To-c.From+1)
 	case s.RecordLength > 0 && c.To > s.RecordLength:
 		return fmt.Sprintf("ends past record_length = %d", s.RecordLength)
 	case s.FieldCount > 0 && c.Field > s.FieldCount:

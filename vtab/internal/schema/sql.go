@@ -85,6 +85,9 @@ func (c *Column) Definition() string {
 	if c.Format != nil {
 		text += " FORMAT " + String(c.Format.Layout)
 	}
+	if c.Picture != nil {
+		text += " PICTURE " + String(c.Picture.Text)
+	}
 	add(c.Unit != "", "UNIT "+String(c.Unit))
 	add(c.AnyUnit && c.Unit == "", "UNIT ANY")
 	words := c.NullIf

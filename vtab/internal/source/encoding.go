@@ -42,6 +42,9 @@ func encodingOf(head []byte, name string) (Encoding, error) {
 			return m, nil
 		}
 	}
+	if bytes.HasSuffix(head, make([]byte, 4)) && head[0] != 0 { // more NULs than a character has are padding
+		head = bytes.TrimRight(head, padding)
+	}
 	// ASCII in UTF-16 is valid UTF-8, so no row would be bad: it must be refused.
 	if name == "" && len(head) >= 4 && 5*bytes.Count(head, []byte{0}) >= 2*len(head) {
 		return e, errors.New("is full of NUL bytes; if it is UTF-16, set encoding = 'utf-16le' or 'utf-16be'")

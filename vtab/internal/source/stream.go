@@ -20,6 +20,7 @@ type Stream struct {
 	Version [2]int64
 
 	text     io.Reader
+	framing  Framing
 	bytes    *bufio.Reader // unpacked but not decoded, after the byte-order mark
 	consumed atomic.Int64
 	finish   func() error // called at the end of the file
@@ -29,7 +30,8 @@ type Stream struct {
 // Text returns a stream of the given text.
 func Text(text string) *Stream {
 	text = strings.TrimPrefix(text, "\ufeff")
-	return &Stream{text: strings.NewReader(text), Random: io.NewSectionReader(strings.NewReader(text), 0, int64(len(text)))}
+	stored := bufio.NewReaderSize(strings.NewReader(text), 0)
+	return &Stream{text: stored, bytes: stored, Random: io.NewSectionReader(strings.NewReader(text), 0, int64(len(text)))}
 }
 
 // Open opens a source in the named encoding, or "" for UTF-8. A read that waits

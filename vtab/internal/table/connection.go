@@ -34,6 +34,7 @@ func (c *Connection) Extension(modules map[string]*source.Files) host.Extension 
 	for name, files := range modules {
 		extension.Modules = append(extension.Modules, host.NamedModule{Name: name, Module: &module{connection: c, files: files}})
 	}
+	extension.Modules = append(extension.Modules, host.NamedModule{Name: SkippedName, Module: skippedModule{c}, Eponymous: true})
 	return extension
 }
 

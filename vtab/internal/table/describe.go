@@ -9,7 +9,6 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/sniff"
-	"github.com/flatsift/flatsift/vtab/internal/split"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
@@ -123,7 +122,7 @@ func (d *Description) Statement(name string) string {
 
 // Lines returns how many physical lines a row of the table takes, by its _raw.
 func (d *Description) Lines(raw []byte) int64 {
-	lines := &split.Dialect{Newline: d.table.schema.Newline}
+	lines := d.layout.Dialects[0]
 	return int64(lines.Lines(slices.Concat(raw, []byte(cmp.Or(lines.Newline, "\n")))))
 }
 
@@ -136,8 +135,7 @@ func (d *Description) CopyLines(w io.Writer, withMark bool, keep func(line int64
 		return nil, err
 	}
 	defer stream.Close()
-	lines := &split.Dialect{Newline: d.table.schema.Newline}
-	return stream.CopyLines(w, lines.Numbering().Newline, withMark, keep)
+	return stream.CopyLines(w, d.layout.Dialects[0].Numbering().Newline, withMark, keep)
 }
 
 // Alike reports whether the lines of two tables' first files could stand in one file.

@@ -94,9 +94,18 @@ func (t *Table) expand() error {
 
 func (t *Table) stream(name string, stop func() bool) (*source.Stream, error) {
 	if t.schema.Settings.Has("data") {
-		return source.Text(t.schema.Data), nil
+		stream := source.Text(t.schema.Data)
+		return stream, stream.Frame(t.schema.Framing())
 	}
-	return t.files.Open(name, t.schema.Encoding, stop)
+	stream, err := t.files.Open(name, t.schema.Encoding, stop)
+	if err != nil {
+		return nil, err
+	}
+	if err := stream.Frame(t.schema.Framing()); err != nil {
+		stream.Close()
+		return nil, err
+	}
+	return stream, nil
 }
 
 // open opens one of the files at its first record.
@@ -108,7 +117,7 @@ func (t *Table) open(name string, siblings *sniff.Siblings, stop func() bool) (*
 	file, err := siblings.Read(stream, s, stop)
 	if err != nil {
 		stream.Close()
-		return nil, err
+		return nil, record.AdviseOnLength(err, s)
 	}
 	t.remember(name, file.Layout)
 	t.noteUnused(name, file.Layout)

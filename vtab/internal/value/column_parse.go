@@ -18,7 +18,7 @@ func (p *Parser) ParseColumn(c *Column) {
 		return
 	}
 	p.parseConstrained(c)
-	if len(c.Deferred) > 0 && (c.Trim || p.Unit != "") {
+	if len(c.Deferred) > 0 && (c.Trim || p.Unit != "") && p.Picture == nil {
 		p.parseTrimmed(c)
 	}
 	if len(c.Nulls) > 0 {
@@ -85,6 +85,8 @@ func (p *Parser) parseFields(c *Column) {
 		p.parseTextFields(c)
 	case p.ExactText:
 		c.Deferred = append(c.Deferred[:0], c.Refs...)
+	case p.Picture != nil:
+		p.parsePictureFields(c)
 	case p.Class == Integer:
 		parseIntegerFields(c, p.RejectZeros)
 		parseLongIntegerFields(c)

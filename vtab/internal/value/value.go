@@ -52,6 +52,8 @@ type Type struct {
 	Unit      string // a sign or word that a number may carry on either side
 	AnyUnit   bool   // a number may carry any currency
 	ExactText bool   // a Decimal or Money gives its digits as text, which no double limits
+
+	Picture *Picture // how a number is written, if as bare digits
 }
 
 // Range holds the least and the greatest value of an integer type.
@@ -127,6 +129,8 @@ func (p *Parser) Parse(text []byte, arena *[]byte) (cell.Value, Fault) {
 		return cell.OfText(text), OK
 	case p.Class == Boolean:
 		return parseBoolean(text)
+	case p.Picture != nil:
+		return p.parsePicture(text, arena)
 	case p.Class.IsNumber():
 		return p.parseNumber(text, arena)
 	default:
