@@ -39,7 +39,7 @@ func (r *Reader) repair(row *Row) error {
 	search.readings = 0
 	search.kept = search.kept[:0]
 	if !row.is(TooManyFields) && !row.is(BadQuote) {
-		if repairs&schema.RepairLines != 0 && row.Dialect.Ranges == nil && (row.WellFormed() || row.is(TooFewFields)) {
+		if repairs&schema.RepairLines != 0 && row.Dialect.Ranges == nil && !row.Dialect.Spaced() && (row.WellFormed() || row.is(TooFewFields)) {
 			return r.repairLines(row)
 		}
 		return nil

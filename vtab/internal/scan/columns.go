@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/flatsift/flatsift/vtab/internal/record"
@@ -20,7 +21,7 @@ func (w *worker) checkColumns() {
 	r.Clean = true // the fast path takes no other record
 	c := &f.column
 	c.Data = b.Data[:len(b.Data)+slack]
-	c.Refs = f.refs
+	f.escapesBytes = f.dialect.EscapesBytes(b.Data[b.start:b.end])
 	c.Block = &b.Block
 	c.Quote = f.dialect.Quote
 	c.Trim = f.dialect.Trim
@@ -40,7 +41,7 @@ func (w *worker) checkColumn(column int) {
 	c.Out = &b.Columns[schema.Hidden+column]
 	if len(c.Out.Kinds) == 0 {
 		c.Out = nil
-		if declared.Class == value.Text && declared.Size == 0 && declared.Syntax == value.AnyText && !declared.NotNull {
+		if declared.Class == value.Text && declared.Size == 0 && declared.Syntax == value.AnyText && !declared.NotNull && !f.escapesBytes {
 			return
 		}
 	}
@@ -49,8 +50,7 @@ func (w *worker) checkColumn(column int) {
 		c.Separators = f.separators(field)
 		c.EmptyIsNull = declared.Default == nil && !declared.NotNull && f.dialect.Dump == split.NoDump
 		c.Nulls = r.ValueLikeNulls[column]
-		r.Parsers[column].ParseColumn(c)
-		deferred = c.Deferred
+		deferred = w.parseColumn(column, field)
 	}
 	for _, ref := range deferred {
 		var raw []byte
@@ -65,6 +65,33 @@ func (w *worker) checkColumn(column int) {
 			b.Set(schema.Hidden+column, ref.Row, v)
 		}
 	}
+}
+
+// parseColumn parses the common spellings in a column, and returns the records that are left.
+func (w *worker) parseColumn(column, field int) []value.Ref {
+	f, parser := &w.fast, &w.reader.Parsers[column]
+	c := &f.column
+	c.Refs = f.refs
+	if f.dialect.Dump == split.NoDump || parser.Class != value.Text {
+		parser.ParseColumn(c)
+		return c.Deferred
+	}
+	// Only in text could ParseColumn take an escape for part of the value.
+	f.unescaped = f.unescaped[:0]
+	f.escaped = f.escaped[:0]
+	for _, ref := range f.refs {
+		if bytes.IndexByte(w.field(ref, field), '\\') < 0 {
+			f.unescaped = append(f.unescaped, ref)
+		} else {
+			f.escaped = append(f.escaped, ref)
+		}
+	}
+	if len(f.unescaped) > 0 {
+		c.Refs = f.unescaped
+		parser.ParseColumn(c)
+		f.escaped = append(f.escaped, c.Deferred...)
+	}
+	return f.escaped
 }
 
 func (w *worker) field(ref value.Ref, field int) []byte {
@@ -98,6 +125,7 @@ func (w *worker) findMalformed() {
 	name, quote := r.Header[field], f.dialect.Quote
 	var begins [256]bool
 	begins[f.dialect.Escape] = true
+	begins['='] = true
 	for _, c := range []byte(beforeName) {
 		begins[c] = true
 	}

@@ -20,8 +20,9 @@ import (
 //  1. Write it in the plain reader: package record for records, split.Dialect.Split
 //     for fields, value.Parser.Parse for values.
 //  2. Make the fast reader hand over the records that the rule affects. That is
-//     decided in takeOrdinary and canTake for indexed files, in readLine for other
-//     files, and in findMalformed for both. For values, value.Parser.ParseColumn
+//     decided in takeOrdinary and canTake for indexed files, in readFixed,
+//     readSpaced and readLine for other files, and in findMalformed for all.
+//     For values, value.Parser.ParseColumn
 //     must defer the field. Handing over too much only costs time.
 //  3. Make dirtyTable, in the tests, generate the new case.
 //     TestScanAgreesWithThePlainReader reads its tables with and without
@@ -36,6 +37,8 @@ type fastPath struct {
 	// indexed is set if an Index can split the file. If not, each line is split by
 	// itself, and each of its fields has two separators of its own.
 	indexed      bool
+	spaced       bool // readSpaced can split the file
+	mayBeNoRow   bool // a line that is not blank may be skipped, or of an unknown type
 	repairsLines bool
 	dialect      *split.Dialect
 	index        split.Index
@@ -45,16 +48,20 @@ type fastPath struct {
 	skipped      [256]bool   // the bytes that a line which is no row can begin with
 	pictured     []int       // the columns that have a PICTURE
 
-	column  value.Column
-	scratch []byte
-	values  []cell.Value // of one row, for its checks
+	escapesBytes       bool        // an escape in the batch may spell text that is not UTF-8
+	unescaped, escaped []value.Ref // room for refs, divided by a field of a dump
+	column             value.Column
+	scratch            []byte
+	values             []cell.Value // of one row, for its checks
 }
 
 func (f *fastPath) reset(layout *record.Layout) {
 	d := layout.Dialects[0]
 	f.refs = f.refs[:0]
 	f.repairsLines = layout.Schema.Repairs&schema.RepairLines != 0
-	f.indexed = len(layout.Dialects) == 1 && len(d.Delimiter) == 1 && d.Delimiter != "\x00" && d.Newline == "" && d.Terminators == nil
+	f.indexed = len(layout.Dialects) == 1 && d.Indexable()
+	f.spaced = d.Spaced() && d.Newline == "" && d.Escape == 0 && !f.repairsLines
+	f.mayBeNoRow = layout.Schema.Comment != "" || len(layout.Schema.Records)+len(layout.Schema.OtherRecords) > 0
 	f.index.Separators = f.index.Separators[:0]
 	if !f.indexed {
 		f.dialect = d
@@ -66,7 +73,7 @@ func (f *fastPath) reset(layout *record.Layout) {
 		}
 		return
 	}
-	f.index.Reset(d.Delimiter[0], d.Quote, d.Escape)
+	f.index.ResetFor(d)
 	if f.dialect != d {
 		f.dialect = d
 		f.run = longestRun
@@ -78,12 +85,15 @@ func (f *fastPath) reset(layout *record.Layout) {
 	}
 }
 
-// markRecordTypes marks the bytes that a record of another type can begin with.
+// markRecordTypes marks the bytes that a record of another type, or a dump's last line, can begin with.
 func (f *fastPath) markRecordTypes(s *schema.Schema) {
 	for c := range f.skipped {
 		if s.RecordTypeOf([]byte{byte(c)}) != schema.RowRecord {
 			f.skipped[c] = true
 		}
+	}
+	if f.dialect.Dump == split.Postgres {
+		f.skipped['\\'] = true
 	}
 	for _, prefix := range s.OtherRecords {
 		f.skipped[prefix[0]] = true

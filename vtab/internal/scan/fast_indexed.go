@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/split"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
@@ -72,7 +73,10 @@ func (w *worker) takeOrdinary(at position) position {
 	n := uint32(0)
 	for ; at.breakAt < len(breaks) && at.start < stop; n++ {
 		end, last := breaks[at.breakAt], at.separator+fields
-		if int(last) >= len(separators) || separators[last] != end || f.skipped[data[at.start]] || end-at.start > longest {
+		if int(last) >= len(separators) || separators[last] != end || end-at.start > longest {
+			break
+		}
+		if f.skipped[data[at.start]] && !layout.BeginsRow(data[at.start:end]) {
 			break
 		}
 		newPlaces[n], newRefs[n] = place{start: at.start, end: end, line: line + n}, value.Ref{Separator: at.separator, Row: row + n}
@@ -125,6 +129,9 @@ func (w *worker) takeOther(at position) (next position, more bool) {
 func (w *worker) canTake(at *place, count int, firstEnd uint32, lines int) bool {
 	r := &w.reader
 	text := r.Data[at.start:at.end]
+	if w.fast.dialect.Dump == split.MySQL {
+		firstEnd = at.end // its escaped line ends end no line
+	}
 	if len(text) > r.Schema.MaxRecord || w.fast.skipped[r.Data[at.start]] && !r.BeginsRow(r.Data[at.start:firstEnd]) {
 		return false
 	}
@@ -132,7 +139,7 @@ func (w *worker) canTake(at *place, count int, firstEnd uint32, lines int) bool 
 		at.state = isBad
 		return lines == 1 && !r.CanRepair() && (count > r.Most || count < r.Least)
 	}
-	if lines > 1 && (r.Schema.Multiline == schema.No || r.SpansRows(w.fast.dialect, int(at.start), int(at.end))) {
+	if lines > 1 && w.fast.dialect.Dump == split.NoDump && (r.Schema.Multiline == schema.No || r.SpansRows(w.fast.dialect, int(at.start), int(at.end))) {
 		return false
 	}
 	return r.Clean || r.WellEncoded(text)

@@ -2,9 +2,7 @@ package scan
 
 import (
 	"bytes"
-	"unicode/utf8"
 
-	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/split"
 )
 
@@ -23,28 +21,11 @@ func (w *worker) readLine() {
 		return
 	}
 	d.Split(&f.record, b.Data, start, end, split.Reach{Limit: end, Keep: r.Most})
-	complete := f.record.Count == r.Most
-	if d.Ranges != nil {
-		complete = w.isWholeLine(line, f.record.Count)
-	}
-	if f.record.Status != split.Sound || !complete {
+	if f.record.Status != split.Sound || f.record.Count != r.Most {
 		w.readPlain()
 		return
 	}
-	if d.Ranges != nil && w.hasShiftedPicture() {
-		w.readPlain()
-		return
-	}
-	separators := f.index.Separators
-	first := uint32(len(separators))
-	for _, field := range f.record.Fields {
-		from, to := field.Start, field.End
-		if d.Trim {
-			from, to = split.Trim(b.Data, from, to)
-		}
-		separators = append(separators, uint32(from-1), uint32(to))
-	}
-	f.index.Separators = separators
+	first := w.addFields(d, f.record.Fields)
 	lines := 1
 	if d.Newline != "" {
 		lines = d.Lines(b.Data[start:next])
@@ -52,37 +33,19 @@ func (w *worker) readLine() {
 	w.take(place{start: uint32(start), end: uint32(end), line: uint32(w.lines)}, first, next, lines)
 }
 
-// isWholeLine reports whether a fixed-width line has a width that needs no closer look.
-func (w *worker) isWholeLine(line []byte, width int) bool {
-	r := &w.reader
-	switch {
-	case w.fast.dialect.Bytes && dividesCharacter(line, w.fast.dialect.Ranges):
-		return false
-	case r.Ragged && r.CutColumn(width) != record.NoColumn:
-		return false
-	}
-	return r.Width == 0 || width == r.Width
-}
-
-// hasShiftedPicture reports whether a field with a PICTURE ends in a space, in the line that was just split.
-func (w *worker) hasShiftedPicture() bool {
-	for _, column := range w.fast.pictured {
-		field := w.fast.record.Fields[column]
-		if field.End > field.Start && w.batch.Data[field.End-1] == ' ' {
-			return true
+// addFields gives each field two separators of its own, and returns the index of the first.
+func (w *worker) addFields(d *split.Dialect, fields []split.Field) uint32 {
+	data, separators := w.batch.Data, w.fast.index.Separators
+	first := uint32(len(separators))
+	for _, field := range fields {
+		from, to := field.Start, field.End
+		if d.Trim {
+			from, to = split.Trim(data, from, to)
 		}
+		separators = append(separators, uint32(from-1), uint32(to))
 	}
-	return false
-}
-
-// dividesCharacter reports whether one of the ranges of bytes starts or ends within a character.
-func dividesCharacter(line []byte, ranges []split.Range) bool {
-	for _, span := range ranges {
-		if span.From < len(line) && !utf8.RuneStart(line[span.From]) || span.To < len(line) && !utf8.RuneStart(line[span.To]) {
-			return true
-		}
-	}
-	return false
+	w.fast.index.Separators = separators
+	return first
 }
 
 // dialectOf returns the one alternative under which a line has more than one

@@ -70,6 +70,9 @@ func dirtyTable(r *rand.Rand) (arguments []string, text string) {
 		delete(settings, "quote")
 		settings["dialect"] = []string{pick(r, "postgres", "mysql")}
 	}
+	if spaced && !fixed {
+		settings["delimiter"] = []string{delimiter}
+	}
 	if spaced {
 		delimiter = pick(r, " ", "   ", " \t")
 	}

@@ -61,6 +61,10 @@ func (w *worker) process(b *Batch, start int, columns []int) {
 			w.readPlain()
 		case w.fast.indexed:
 			w.readRun()
+		case w.fast.dialect.Ranges != nil:
+			w.readFixed()
+		case w.fast.spaced && w.reader.Clean:
+			w.readSpaced()
 		default:
 			w.readLine()
 		}

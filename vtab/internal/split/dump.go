@@ -38,6 +38,21 @@ func (d *Dialect) IsNull(raw []byte) bool { return d.Dump != NoDump && string(ra
 // EndsDump reports whether a line is PostgreSQL's mark for the end of the data.
 func (d *Dialect) EndsDump(line []byte) bool { return d.Dump == Postgres && string(line) == `\.` }
 
+// EscapesBytes reports whether some escape in data may stand for a byte beyond ASCII.
+func (d *Dialect) EscapesBytes(data []byte) bool {
+	for d.Dump == Postgres {
+		i := bytes.IndexByte(data, '\\')
+		if i < 0 || i+1 == len(data) {
+			break
+		}
+		if next := data[i+1]; next == 'x' || '2' <= next && next <= '7' {
+			return true
+		}
+		data = data[i+2:]
+	}
+	return false
+}
+
 // continues reports whether the line end at data[end] is part of a value.
 func (d *Dialect) continues(data []byte, end int) bool {
 	return d.Dump == MySQL && d.escaped(data, 0, end)

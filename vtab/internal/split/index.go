@@ -23,6 +23,8 @@ type Index struct {
 	alphabet              alphabet
 	quoteMask, escapeMask uint64 // all ones if there is such a byte
 	dense                 int    // how many separators a block seldom exceeds
+	dump                  Dump
+	run                   []byte // the data from the start of the current Run
 
 	step               [stepBlocks]masks
 	separators, breaks [stepBlocks]uint64
@@ -33,6 +35,7 @@ type Index struct {
 func (x *Index) Reset(delimiter, quote, escape byte) {
 	x.Separators = x.Separators[:0]
 	x.alphabet = alphabet{delimiter, quote, escape}
+	x.dump = NoDump
 	x.quoteMask = 0
 	x.escapeMask = 0
 	if quote != 0 {
@@ -49,6 +52,7 @@ type carry struct {
 	mayOpen uint64
 	closed  uint64
 	cr      uint64
+	escape  uint64
 }
 
 // Run indexes data from the record at start. It stops at the first record that
@@ -57,6 +61,7 @@ type carry struct {
 func (x *Index) Run(data []byte, start, want int) (irregular bool) {
 	x.Separators = append(x.Separators, uint32(start-1))
 	x.Breaks = x.Breaks[:0]
+	x.run = data[start:]
 	state := carry{mayOpen: 1}
 	first, at, ended := len(x.Separators), start, false
 	for size := 2; at < len(data) && at-start < longestRun && (at-start < want || !ended) && !irregular; size = min(2*size, stepBlocks) {
@@ -66,9 +71,12 @@ func (x *Index) Run(data []byte, start, want int) (irregular bool) {
 			m, keep := &blocks[len(blocks)-1], ^uint64(0)>>past
 			*m = masks{m.delimiter & keep, m.quote & keep, m.lf & keep, m.cr & keep, m.escape & keep}
 		}
-		var count int
-		var recordEnds bool
-		count, recordEnds, irregular = x.resolve(blocks, &state)
+		count, recordEnds := len(blocks), false
+		if x.dump != NoDump {
+			recordEnds = x.resolveDump(blocks, &state)
+		} else {
+			count, recordEnds, irregular = x.resolve(blocks, at-start, &state)
+		}
 		x.Separators = appendOffsets(x.Separators, x.separators[:count], uint32(at), x.dense)
 		x.Breaks = appendOffsets(x.Breaks, x.breaks[:count], uint32(at), 0)
 		at, ended = at+count*blockSize, ended || recordEnds
@@ -78,8 +86,9 @@ func (x *Index) Run(data []byte, start, want int) (irregular bool) {
 }
 
 // resolve applies the quotes to some blocks, up to the first irregular byte. It
-// returns how many blocks that is, and whether a record ends in them.
-func (x *Index) resolve(blocks []masks, state *carry) (count int, recordEnds, irregular bool) {
+// returns how many blocks that is, and whether a record ends in them. The first
+// block starts at x.run[base].
+func (x *Index) resolve(blocks []masks, base int, state *carry) (count int, recordEnds, irregular bool) {
 	var ends uint64
 	c := *state
 	for i := range blocks {
@@ -97,6 +106,9 @@ func (x *Index) resolve(blocks []masks, state *carry) (count int, recordEnds, ir
 			found &^= inside
 		} else {
 			c.mayOpen = found >> 63
+		}
+		if wrong != 0 {
+			wrong = x.withoutFormulas(wrong, base+i*blockSize)
 		}
 		if wrong != 0 {
 			before := wrong&-wrong - 1
