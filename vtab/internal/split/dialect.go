@@ -137,6 +137,9 @@ func (d *Dialect) Numbering() *Dialect {
 			return last
 		}
 	}
+	if d.Dump == MySQL { // its escaped line ends count too
+		return &Dialect{Newline: d.Newline}
+	}
 	return d
 }
 

@@ -55,7 +55,7 @@ func (x *Index) withoutFormulas(wrong uint64, base int) uint64 {
 
 func (x *Index) opensFormula(quote int) bool {
 	data, a := x.run, x.alphabet
-	if a.quote != '"' || a.delimiter == '=' || a.escape == '=' || quote == 0 || data[quote] != '"' || data[quote-1] != '=' {
+	if a.quote != '"' || a.delimiter == '=' || a.escape == '=' || quote == 0 || quote >= len(data) || data[quote] != '"' || data[quote-1] != '=' {
 		return false
 	}
 	if quote > 1 && data[quote-2] != a.delimiter && data[quote-2] != '\n' && data[quote-2] != '\r' {
