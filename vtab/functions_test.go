@@ -88,6 +88,7 @@ func TestRegularExpressionsInChecks(t *testing.T) {
 		{"SQLite", `s REGEXP '^\w+$'`, "1,2,8"},
 		{"SQLite", `s ~ '^a'`, "1,5,7,8"},
 		{"PostgreSQL", `((s)::text ~ '^\w+$'::text)`, "1,2,3,4,6,8"},
+		{"PostgreSQL", `s || '٣हिंदी' ~ '^\w+$'`, "1,2,3,4,6,8"},
 		{"PostgreSQL", `s ~* '^él'`, "3,4,6,8"},
 		{"PostgreSQL", `s !~ '^[[:upper:]]{3,4}$'`, "1,3,4,5,7,8"},
 		{"PostgreSQL", `c ~ '^[A-Z]{2}\s$'`, "1,6,8"},

@@ -118,13 +118,14 @@ func isCount(s string) bool {
 // members returns the inside of a set for a named class, or "" for one that has no
 // translation. Go's own classes hold only ASCII, and those of the databases do not.
 func (w *regexpWriter) members(class string) string {
+	const letters = `\p{L}\p{M}` // the vowels of Indian scripts are marks
 	digits := `\p{Nd}`
 	if w.dialect == PostgreSQL {
 		digits = "0-9"
 	}
 	return map[string]string{
-		"alpha": `\p{L}`, "upper": `\p{Lu}`, "lower": `\p{Ll}`, "digit": digits, "xdigit": "0-9A-Fa-f",
-		"alnum": `\p{L}` + digits, "word": `\p{L}_` + digits, "space": `\t-\r\p{Z}`,
+		"alpha": letters, "upper": `\p{Lu}`, "lower": `\p{Ll}`, "digit": digits, "xdigit": "0-9A-Fa-f",
+		"alnum": letters + `\p{Nd}`, "word": letters + `\p{Nd}_`, "space": `\t-\r\p{Z}`,
 	}[class]
 }
 
