@@ -69,17 +69,11 @@ func Table(ctx context.Context, s *session.Session, name string) (Report, error)
 		return Report{}, err
 	}
 	// The interrupt also ends a wait for a pipe.
-	interrupted := make(chan struct{})
-	stop := context.AfterFunc(ctx, func() {
-		s.Interrupt()
-		close(interrupted)
-	})
+	stop := s.InterruptOnCancel(ctx)
 	s.TakeReads()
 	columns, err := read(ctx, t)
 	reads := s.TakeReads()
-	if !stop() {
-		<-interrupted // the session must not be closed during Interrupt
-	}
+	stop()
 	if errors.Is(err, session.ErrInterrupted) {
 		err = cmp.Or(ctx.Err(), err)
 	}

@@ -4,10 +4,7 @@ import (
 	"context"
 	"database/sql/driver"
 	"errors"
-	"slices"
 	"strings"
-
-	"github.com/flatsift/flatsift/vtab/internal/sqltext"
 )
 
 // driverStmt is a driver.Stmt: a script of any number of statements. Each is
@@ -195,14 +192,7 @@ func (c *driverConn) compile(script string) (*compiled, error) {
 		return nil, err
 	}
 	sql, rest := script[:statement.Length()], script[statement.Length():]
-	if statement.parsed != nil && !c.namesFlatfileTable(sql) {
-		statement.parsed = nil // trying to rewrite it at each run would cost more than a look-up by key
-	}
 	return &compiled{Statement: statement, sql: sql, parameters: statement.written.Parameters(), rest: skipBlank(rest)}, nil
-}
-
-func (c *driverConn) namesFlatfileTable(sql string) bool {
-	return slices.ContainsFunc(sqltext.Tokens(sql), func(t sqltext.Token) bool { return c.session.tables.Find(t.Text) != nil })
 }
 
 // wholeStatements returns a short start of a script that holds its first statement.

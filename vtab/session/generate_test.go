@@ -83,7 +83,7 @@ func (g generator) value(depth int) string {
 		return "CASE " + x() + " WHEN " + x() + " THEN 1 WHEN " + x() + " THEN 1.0 ELSE " + x() + " END"
 	case 5:
 		return g.pick("date(s)", "date(s, 'start of month')", "date(s, '+14 hours')", "strftime('%Y-%m', d)", "strftime('%Y %H', s)", "strftime('%M', s)",
-			"date(s) || time(s)", "substr(s, 1, 7)", "substr(k, 1, 1)", "substr(c, 2, 3) || substr(c, 1, 1)", "_error_kind", "length(_raw)", "d < date('now')")
+			"date_trunc('month', s)", "date_trunc('hour', s)", "k REGEXP '^a'", "date(s) || time(s)", "substr(s, 1, 7)", "substr(k, 1, 1)", "substr(c, 2, 3) || substr(c, 1, 1)", "_error_kind", "length(_raw)", "d < date('now')")
 	case 6:
 		return g.pick("upper(", "typeof(", "+(", "max(c, ", "nullif(p, ", "ifnull(k, ", "iif(b, k, ", "quote(", "json_type(") + x() + ")"
 	case 7:
@@ -116,6 +116,9 @@ func (g generator) condition(depth int) string {
 func (g generator) aggregate() string {
 	call := g.pick("count(*)", "count("+g.value(1)+")", "count(DISTINCT "+g.value(1)+")", "sum("+g.number(1)+")", "sum(m)", "avg("+g.number(2)+")",
 		"total("+g.pick(g.number(1), g.value(1))+")", "min("+g.value(1)+")", "max("+g.value(1)+")", "sum(DISTINCT "+g.number(1)+")", "max(_line)")
+	if g.IntN(6) == 0 {
+		call = g.pick("median("+g.number(1)+")", "percentile(m, 30)", "stddev("+g.number(0)+")", "corr(m, n)", "mode("+g.value(1)+")", "decimal_sum(m)", "median(DISTINCT f)")
+	}
 	if g.IntN(8) == 0 {
 		call += " FILTER (WHERE " + g.condition(1) + ")"
 	}

@@ -3,16 +3,24 @@ package session
 import (
 	"regexp"
 	"strings"
+	"unicode"
 )
 
-var (
-	identifier = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
-	shellWord  = regexp.MustCompile(`^[A-Za-z0-9][\w./-]*$`) // needs no quotes in a POSIX shell
-)
+// shellWord matches what needs no quotes in a POSIX shell.
+var shellWord = regexp.MustCompile(`^[A-Za-z0-9][\w./-]*$`)
+
+func isIdentifier(name string) bool {
+	for i, r := range name {
+		if r != '_' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsNumber(r)) {
+			return false
+		}
+	}
+	return name != ""
+}
 
 // PlainName returns a name as a person would write it in SQL: in quotes only if it needs them.
 func PlainName(name string) string {
-	if identifier.MatchString(name) && !IsKeyword(name) {
+	if isIdentifier(name) && !IsKeyword(name) {
 		return name
 	}
 	return Name(name)

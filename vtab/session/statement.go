@@ -7,6 +7,7 @@ import (
 
 	"github.com/flatsift/flatsift/vtab/internal/host/modernc"
 	"github.com/flatsift/flatsift/vtab/internal/rewrite"
+	"github.com/flatsift/flatsift/vtab/internal/sqltext"
 )
 
 // Statement is a compiled statement. Where it can, it has the workers of a scan
@@ -24,10 +25,16 @@ func (s *Session) Compile(sql string) (*Statement, error) {
 		return nil, err
 	}
 	statement := &Statement{session: s, written: written}
-	if len(s.tables.Tables()) > 0 { // SQLite has now opened those that the statement names
+	if s.namesFlatfileTable(sql[:written.Length]) {
 		statement.parsed = rewrite.Parse(sql[:written.Length])
 	}
 	return statement, nil
+}
+
+// namesFlatfileTable spares other statements the cost of trying to rewrite them.
+// SQLite has opened the tables that a statement names by the time it is prepared.
+func (s *Session) namesFlatfileTable(sql string) bool {
+	return len(s.tables.Tables()) > 0 && slices.ContainsFunc(sqltext.Tokens(sql), func(t sqltext.Token) bool { return s.tables.Find(t.Text) != nil })
 }
 
 // Length returns how many bytes of the SQL that it was compiled from the statement takes.

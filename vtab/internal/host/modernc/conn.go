@@ -3,7 +3,6 @@ package modernc
 import (
 	"errors"
 	"strings"
-	"sync/atomic"
 
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -55,15 +54,6 @@ func (c *Conn) Close() {
 // Interrupt stops the running statement. Any goroutine can call it while the
 // connection is open.
 func (c *Conn) Interrupt() { sqlite3.Xsqlite3_interrupt(nil, c.db) }
-
-// ClearInterrupt ends the effect of Interrupt. SQLite would keep it, and fail each
-// statement, for as long as any has rows left. It has no call for this, so without
-// PrivateStructs that is what happens.
-func (c *Conn) ClearInterrupt() {
-	if PrivateStructs {
-		atomic.StoreInt32(&at[sqlite3.Tsqlite3](c.db).Fu1.FisInterrupted, 0)
-	}
-}
 
 // TotalChanges returns how many rows all statements and their triggers have changed.
 func (c *Conn) TotalChanges() int64 { return sqlite3.Xsqlite3_total_changes64(c.tls, c.db) }

@@ -1,6 +1,7 @@
 package modernc
 
 import (
+	"sync/atomic"
 	"unsafe"
 
 	"modernc.org/libc"
@@ -122,4 +123,13 @@ func registerValue(tls *libc.TLS, m *sqlite3.TMem) cell.Value {
 		}
 	}
 	return valueOf(tls, uintptr(unsafe.Pointer(m)))
+}
+
+// ClearInterrupt ends the effect of Interrupt. SQLite would keep it, and fail each
+// statement, for as long as any has rows left. It has no call for this, so without
+// PrivateStructs that is what happens.
+func (c *Conn) ClearInterrupt() {
+	if PrivateStructs {
+		atomic.StoreInt32(&at[sqlite3.Tsqlite3](c.db).Fu1.FisInterrupted, 0)
+	}
 }
