@@ -124,13 +124,14 @@ func TestStoredTablesOutliveTheirFile(t *testing.T) {
 	exec(t, db, "DROP TABLE declared", "DROP TABLE inferred")
 }
 
-var registrations int
+// registered holds the files of each module that a test has added.
+var registered = map[string]fs.FS{}
 
 // registerFS returns the name of a new module.
 func registerFS(t *testing.T, files fs.FS) string {
 	t.Helper()
-	registrations++
-	name := fmt.Sprint("confined", registrations)
+	name := fmt.Sprint("confined", len(registered))
+	registered[name] = files
 	if err := vtab.RegisterFS(name, files); err != nil {
 		t.Fatal(err)
 	}

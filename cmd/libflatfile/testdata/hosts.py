@@ -104,6 +104,12 @@ class Host(unittest.TestCase):
         db.execute("SELECT load_extension(?)", [LIBRARY])
         self.assertEqual(len(rows.fetchall()), ROWS)
 
+    def test_skipped_lines_are_known_after_loading_again(self):
+        self.file.write_text("1,2024-01-31\n\n2,2024-01-31\n")
+        db = self.table()
+        db.load_extension(LIBRARY)
+        self.assertEqual(db.execute("SELECT count(*) FROM flatfile_skipped('t')").fetchall(), [(1,)])
+
     def test_loading_after_the_last_connection_has_closed(self):
         for _ in range(50):
             db = self.table()

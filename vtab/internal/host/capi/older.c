@@ -55,19 +55,18 @@ static size_t find_interrupt_flag(const routines *api) {
   return changes == 1 ? offset : 0;
 }
 
+// remember_interrupt_flag adds the entry before it fills it in, since a host may
+// load the extension into each new connection, and so into the scratch one.
 static void remember_interrupt_flag(const routines *api) {
-  // A host can load the extension into each new connection, and so into the scratch one.
-  static _Thread_local int searching;
-  struct interrupt_flag *flag = searching ? NULL : malloc(sizeof *flag);
+  struct interrupt_flag *flag = calloc(1, sizeof *flag);
   if (!flag) {
     return;
   }
-  searching = 1;
-  *flag = (struct interrupt_flag){api, find_interrupt_flag(api), NULL};
-  searching = 0;
+  flag->api = api;
   while (!__atomic_compare_exchange_n(&interrupt_flags, &flag->next, flag, 0, __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
     // The failed exchange has put the list's present head in flag->next.
   }
+  __atomic_store_n(&flag->offset, find_interrupt_flag(api), __ATOMIC_RELAXED);
 }
 
 // flatfile_adapt prepares a connection for the extension.
@@ -91,8 +90,9 @@ int flatfile_interrupted(const routines *api, sqlite3 *db) {
     return api_is_interrupted(api, db);
   }
   struct interrupt_flag *flag = interrupt_flag_of(api);
-  if (!flag || flag->offset == 0) {
+  size_t offset = flag ? __atomic_load_n(&flag->offset, __ATOMIC_RELAXED) : 0;
+  if (offset == 0) {
     return 0; // SQLite itself still stops between two rows
   }
-  return __atomic_load_n((const int *)((const char *)db + flag->offset), __ATOMIC_RELAXED);
+  return __atomic_load_n((const int *)((const char *)db + offset), __ATOMIC_RELAXED);
 }
