@@ -12,7 +12,7 @@ import (
 
 // chooseTypes gives each column the type that its sampled values fit.
 func (in *Inference) chooseTypes(v *preview, header int, fileFormat *record.FileFormat, columns []schema.Column) error {
-	samples := in.gather(v, header, fileFormat, len(columns))
+	samples := in.gather(v, header, fileFormat, columns)
 	if v.err != nil {
 		return v.err
 	}
@@ -69,16 +69,19 @@ func withUsualWords(seen []string) []string {
 var totalLabel = regexp.MustCompile(`^(?i)(grand )?totals?:?$`)
 
 // gather returns the sampled values of each column that are not NULL.
-func (in *Inference) gather(v *preview, header int, fileFormat *record.FileFormat, columns int) []values {
-	length := columns
+func (in *Inference) gather(v *preview, header int, fileFormat *record.FileFormat, columns []schema.Column) []values {
+	length := len(columns)
 	if fileFormat.Trailing {
 		length++
 	}
-	samples := make([]values, columns)
+	samples := make([]values, len(columns))
 	var last []byte // the first cell of the last record
 	for r := range v.body(header, length) {
 		last = r.cells[0].bytes
-		for field := 0; r.length == length && field < columns; field++ {
+		if r.length != length && (r.length > length || r.length == len(columns) || !columns[r.length].Optional) {
+			continue
+		}
+		for field := range min(r.length, len(columns)) {
 			if c := r.cells[field]; len(c.bytes) > 0 && (c.quoted || !slices.Contains(v.Nulls, string(c.bytes))) {
 				samples[field] = append(samples[field], c.bytes)
 			}

@@ -14,10 +14,6 @@ import (
 // noHeader is the place of the header among the records of a file that has none.
 const noHeader = -1
 
-func (v *preview) names(header int) []string {
-	return record.Names(v.dialect, v.head[v.records[header].start:v.records[header].end])
-}
-
 // headerRange returns how many of the first records can be the header.
 func (v *preview) headerRange() int {
 	switch {
@@ -26,7 +22,7 @@ func (v *preview) headerRange() int {
 	case v.Settings.Has("skip"):
 		return min(len(v.records), 1)
 	}
-	return min(len(v.records), maxTitles+1)
+	return min(len(v.records), v.remarks+maxTitles+1)
 }
 
 // declaredHeader returns the record that names the declared columns best.
@@ -44,7 +40,7 @@ func (v *preview) declaredHeader() int {
 			header, most = i, named
 		}
 	}
-	if header == noHeader && v.Header == schema.Yes {
+	if header == noHeader && (v.Header == schema.Yes || v.Settings.Has("header_rows")) {
 		return v.guessHeader()
 	}
 	if header > 0 && v.Header == schema.Auto && v.rowAbove(header) != noHeader && v.inDeclaredOrder(header) {
@@ -118,46 +114,12 @@ func (v *preview) describe(fileFormat *record.FileFormat, header int) {
 	case header != noHeader && v.FieldCount > 0:
 		fileFormat.Header = append(fileFormat.Header, make([]string, max(v.FieldCount-len(fileFormat.Header), 0))...)[:v.FieldCount]
 	case header != noHeader:
-		fileFormat.Header, fileFormat.Trailing = fitHeader(fileFormat.Header, v.records[header+1:])
+		body := v.records[v.namesEnd(header):]
+		fileFormat.Header, fileFormat.Trailing = fitHeader(fileFormat.Header, body)
+		if !fileFormat.Trailing && hasRowNames(&v.records[header], body) {
+			fileFormat.Header = slices.Insert(fileFormat.Header, 0, "")
+		}
 	case v.FieldCount == 0 && v.dialect.Terminators == nil && len(v.Columns) > 0 && !v.Columns[len(v.Columns)-1].Optional:
-		fileFormat.Trailing = endInDelimiter(v.records, len(v.Columns))
+		fileFormat.Trailing = endInDelimiter(v.records[v.remarks:], len(v.Columns))
 	}
-}
-
-// fitHeader allows for a header and rows that differ only by empty fields: blank
-// names that no row has, or a delimiter at the end of every row.
-func fitHeader(names []string, body []sampledRecord) (fitted []string, trailing bool) {
-	if endInDelimiter(body, len(names)) {
-		return names, true
-	}
-	fields := commonLength(body, 1)
-	if len(body) == 0 || fields >= len(names) || slices.ContainsFunc(body, func(r sampledRecord) bool { return r.length == len(names) }) {
-		return names, false
-	}
-	if strings.Join(names[fields:], "") == "" {
-		return names[:fields], false
-	}
-	if filled := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }); len(filled) == fields {
-		return filled, false
-	}
-	return names, false
-}
-
-// endInDelimiter reports whether most records have an empty field after those
-// given. A record of the given length that ends in an empty field speaks against
-// it: the others may be such records with a delimiter too many.
-func endInDelimiter(records []sampledRecord, fields int) bool {
-	ending, against := 0, 0
-	for _, r := range records {
-		if last := r.cells[len(r.cells)-1]; len(last.bytes) > 0 || last.quoted {
-			continue
-		}
-		switch r.length {
-		case fields + 1:
-			ending++
-		case fields:
-			against++
-		}
-	}
-	return 3*ending > 2*len(records) && 10*against < ending
 }

@@ -1,7 +1,6 @@
 package sniff
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/flatsift/flatsift/vtab/internal/schema"
@@ -25,93 +24,36 @@ func (v *preview) guessHeader() int {
 		first = v.skipMetadataLines(first, limit)
 		if rows := v.rowsAbove(first); rows != noHeader { // there are two tables, and the second is bad rows
 			first = rows
-		} else if mismatches, matches := v.countMismatches(first); mismatches > matches && !v.hasDataAbove(first) || mismatches+matches == 0 && v.isHeaderOfText(first) {
-			return first
+		} else if v.isHeader(first) {
+			return v.namingLine(first)
 		}
 	}
-	// What looked like a title may head a table whose rows are sparse or ragged.
-	for i := min(first, limit) - 1; i >= 0; i-- {
+	// What looked like a title may head a table whose rows are sparse, ragged or of another length.
+	for i := min(first, limit) - 1; i >= v.remarks; i-- {
 		r := &v.records[i]
-		if mismatches, matches := v.countMismatches(i); mismatches > matches && r.length > 1 && v.countWithLength(r.length) > 1 && !slices.ContainsFunc(r.cells, isValue) {
-			return i
+		if r.length > 1 && v.countWithLength(r.length) > 1 && v.differsFromRows(i) && !slices.ContainsFunc(r.cells, isValue) {
+			return v.namingLine(i)
 		}
 	}
-	if v.Header == schema.Yes {
-		return 0
+	if above := min(first, limit) - 1; above >= v.remarks && v.isHeaderOfAnotherLength(above) {
+		return above
 	}
-	return noHeader
-}
-
-// skipMetadataLines looks past lines such as "Account,123" that are as long as the
-// table's, for a clear header after an empty line.
-func (v *preview) skipMetadataLines(first, limit int) int {
-	values := false
-	for i := first + 1; i < limit; i++ {
-		values = values || slices.ContainsFunc(v.records[i-1].cells, isValue)
-		if r := &v.records[i]; r.afterGap {
-			if mismatches, matches := v.countMismatches(i); values && mismatches > 1 && matches == 0 && r.length == v.fields && !v.hasDataAbove(i) && v.rowsAbove(i) == noHeader {
-				return i
-			}
-			break
-		}
-	}
-	return first
-}
-
-// rowsAbove returns where a run of records starts, above the given one, that are
-// too much like rows to be titles; or else noHeader.
-func (v *preview) rowsAbove(header int) int {
-	run, keyed := 0, true
-	for i, r := range v.records[:header] {
-		if i == 0 || r.length != v.records[i-1].length {
-			run, keyed = 0, true
-		}
-		if r.filled() < 2 || isLabel(r.cells[0]) || !slices.ContainsFunc(r.cells, isValue) {
-			run, keyed = 0, true
-			continue
-		}
-		// Pairs of a name and a value are how exports describe themselves.
-		run, keyed = run+1, keyed && isValue(r.cells[0])
-		if run >= 2 && keyed || run >= 4 && r.filled() > 2 {
-			return i + 1 - run
-		}
+	if v.Header == schema.Yes || v.Settings.Has("header_rows") {
+		return v.remarks
 	}
 	return noHeader
 }
 
-func isLabel(c text) bool { return bytes.HasSuffix(c.bytes, []byte(":")) }
-
-// isTitle reports whether a record has the wrong length, or too few filled cells,
-// to be the header.
-func (v *preview) isTitle(i int) bool {
-	r, below := &v.records[i], v.records[i+1:]
-	if i < v.start {
+// isHeader reports whether the first record that is not a title holds names.
+func (v *preview) isHeader(i int) bool {
+	if v.records[i].isUnderlined() && !v.looksLikeRow(i) {
 		return true
 	}
-	if r.length != v.fields {
-		names, trailing := fitHeader(v.names(i), below)
-		if (len(names) != v.fields || r.filled() < 2) && (!trailing || r.length < 2) {
-			return true
-		}
+	mismatches, matches := v.countMismatches(i)
+	if mismatches+matches == 0 {
+		return v.isHeaderOfText(i)
 	}
-	fullest := 0
-	for _, next := range below[:min(len(below), 8)] {
-		if next.length == v.fields {
-			fullest = max(fullest, next.filled())
-		}
-	}
-	return 2*r.filled() <= fullest && (len(r.cells[0].bytes) > 0 || fullest > 2) || isLabel(r.cells[0]) && r.filled() < fullest
-}
-
-// hasDataAbove reports whether a record above the given one has the table's
-// length, and values where the table has them.
-func (v *preview) hasDataAbove(header int) bool {
-	for _, r := range v.records[:header] {
-		if mismatches, matches := v.countMismatchesOf(&r, header); r.length == v.fields && matches > 0 && mismatches == 0 {
-			return true
-		}
-	}
-	return false
+	return mismatches > matches && !v.hasDataAbove(i)
 }
 
 // isHeaderOfText decides whether a record is the header when comparing it with the
@@ -126,5 +68,8 @@ func (v *preview) isHeaderOfText(header int) bool {
 			return false
 		}
 	}
-	return r.afterGap || !slices.ContainsFunc(v.records[:header], func(above sampledRecord) bool { return 2*above.filled() > r.filled() })
+	if v.Settings.Has("header_rows") {
+		return true
+	}
+	return r.afterGap || !slices.ContainsFunc(v.records[v.remarks:header], func(above sampledRecord) bool { return 2*above.filled() > r.filled() })
 }

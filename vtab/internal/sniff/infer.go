@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -48,13 +49,18 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 	header := v.guessHeader()
 	fileFormat := record.FileFormat{Dialects: v.dialects()}
 	v.describe(&fileFormat, header)
+	in := &Inference{Missing: map[int][]string{}, HasRows: len(v.records) > v.firstRow(header)}
+	changes := schema.Settings{"types": nil, "infer": nil}
+	required := in.reconcileHeader(v, header, &fileFormat, changes)
 	count := cmp.Or(len(fileFormat.Header), s.FieldCount, v.fields)
 	if count > schema.MaxColumns {
 		return nil, fmt.Errorf("%d fields are past the limit of %d columns; declare the ones that you need", count, schema.MaxColumns)
 	}
 	inferred := *s
 	inferred.Columns = nameColumns(fileFormat.Header, count)
-	in := &Inference{Missing: map[int][]string{}, HasRows: len(v.records) > header+1}
+	for i := required; i < count; i++ {
+		inferred.Columns[i].Optional = true
+	}
 	in.noteLayout(v, header, &fileFormat)
 	if s.Infer {
 		if err := in.chooseTypes(v, header, &fileFormat, inferred.Columns); err != nil {
@@ -65,10 +71,12 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 		return nil, err
 	}
 	if header != noHeader {
-		f.skip += v.linesBefore(header)
+		f.skip += v.linesBefore(v.records[header].start)
+	} else {
+		f.skip += v.linesBefore(v.rowsStart(header))
 	}
 	in.Settings = settingsOf(s, &fileFormat, f.skip)
-	changes := schema.Settings{"header": in.Settings["header"], "types": nil, "infer": nil}
+	changes["header"] = in.Settings["header"]
 	if !s.Settings.Has("leading_zeros") {
 		changes["leading_zeros"] = []string{"reject"}
 	}
@@ -76,15 +84,47 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 	return in, err
 }
 
+// reconcileHeader deals with a header of another length than all rows, and returns how
+// many of the columns a row must have. Names past the rows' end are optional. If
+// there are too few, nothing says which columns they belong to, so none is used.
+func (in *Inference) reconcileHeader(v *preview, header int, fileFormat *record.FileFormat, changes schema.Settings) (required int) {
+	if header == noHeader || v.FieldCount > 0 || fileFormat.Trailing {
+		return schema.MaxColumns
+	}
+	names := len(fileFormat.Header)
+	fields := v.lengthOfAllRows(header, names)
+	switch {
+	case fields == 0:
+		return schema.MaxColumns
+	case fields < names:
+		in.note(fmt.Sprintf("the header has %d names but the rows have %d fields, so the columns from %q on are OPTIONAL (set columns = %[2]d to drop them)",
+			names, fields, fileFormat.Header[fields]))
+	default:
+		in.note(fmt.Sprintf("the header has %d names but the rows have %d fields, so the columns are named by position (set columns = %[2]d to give the names to the first ones)",
+			names, fields))
+		fileFormat.Header = make([]string, fields)
+		changes["columns"] = []string{strconv.Itoa(fields)}
+	}
+	return fields
+}
+
 // noteLayout tells of the choices that the file itself does not settle.
 func (in *Inference) noteLayout(v *preview, header int, fileFormat *record.FileFormat) {
 	if v.file.Encoding.Name == "" && !utf8.ValidString(strings.Join(fileFormat.Header, ",")) {
 		in.note("the header is not UTF-8 (set encoding, as in encoding = 'windows-1252')")
 	}
-	if header > 0 && !v.records[header].afterGap {
+	if header > v.remarks && !v.records[header].afterGap && !v.records[header].isUnderlined() {
 		if mismatches, _ := v.countMismatches(header); mismatches == 0 {
 			in.note(fmt.Sprintf("line %d is taken for the header and what is above it for a title, though nothing tells it from a row (set skip or header)",
-				v.file.skip+v.linesBefore(header)+1))
+				v.file.skip+v.linesBefore(v.records[header].start)+1))
+		}
+	}
+	if header != noHeader {
+		for i := v.namesEnd(header); i < v.firstRow(header); i++ {
+			if v.countNames(i) > 0 {
+				in.note(fmt.Sprintf("line %d is taken for part of the header (set header_rows = %d to join it to the names, or 1 if it is a row)",
+					v.file.skip+v.linesBefore(v.records[i].start)+1, i-header+1))
+			}
 		}
 	}
 	if len(v.Delimiters) == 0 && v.fields == 1 && v.isColumnOfDecimals() {
@@ -96,10 +136,10 @@ func (in *Inference) note(text string) {
 	in.Notes = append(in.Notes, Note{Cause: FileLayout, Reason: text})
 }
 
-// linesBefore counts the lines above a record, as the skip option does.
-func (v *preview) linesBefore(index int) int {
+// linesBefore counts the lines above an offset in the head, as the skip option does.
+func (v *preview) linesBefore(offset int) int {
 	lines := 0
-	for at := 0; at < v.records[index].start; lines++ {
+	for at := 0; at < offset; lines++ {
 		_, at = v.dialect.LineEnd(v.head, at)
 	}
 	return lines
@@ -157,6 +197,7 @@ func override(s *schema.Schema) error {
 			return fmt.Errorf("types: there is no column %q; did you mean %q?", c.Name, s.Nearest(c.Name))
 		}
 		c.Name = s.Columns[i].Name
+		c.Optional = c.Optional || s.Columns[i].Optional
 		c.Field = s.Columns[i].Field
 		c.FieldName = s.Columns[i].FieldName
 		c.Zerofill = c.Class.IsNumber() && !s.Settings.Has("leading_zeros")

@@ -14,6 +14,7 @@ const (
 	previewRecords = 150 // from the top of the file, to choose a dialect and a header by
 	previewFields  = 16_000
 	maxTitles      = 100
+	mostRemarks    = 1000
 )
 
 // preview is the first records of a file, split under one candidate dialect.
@@ -21,6 +22,7 @@ type preview struct {
 	*sample
 	dialect *split.Dialect
 	records []sampledRecord
+	remarks int // how many of them are # lines above the table
 	start   int // the first record that can belong to the table
 	fields  int // how many fields most records have, from there on
 	err     error
@@ -30,10 +32,16 @@ type preview struct {
 type sampledRecord struct {
 	start, end, next int
 	cells            []text
-	length           int  // in fields, or in characters if the width is fixed
-	broken           bool // its quotes are not well formed, and are read as text
-	afterGap         bool // an empty line precedes it
+	length           int      // in fields, or in characters if the width is fixed
+	broken           bool     // its quotes are not well formed, and are read as text
+	afterGap         bool     // an empty line precedes it
+	rule             lineSpan // the line of dashes right below it, if there is one
 }
+
+// lineSpan is where a line lies in the head, and where the next one starts.
+type lineSpan struct{ start, end, next int }
+
+func (r *sampledRecord) isUnderlined() bool { return r.rule.next > 0 }
 
 // text is a field without its quotes and padding.
 type text struct {
@@ -94,23 +102,34 @@ func (p *sample) split(d *split.Dialect, data []byte, mostFields int) iter.Seq[*
 // newPreview splits the start of the sample under a dialect.
 func (p *sample) newPreview(d *split.Dialect) *preview {
 	v := &preview{sample: p, dialect: d}
-	cells := 0
+	cells, leading := 0, 0 // the leading # lines do not use up the preview
 	for r := range p.split(d, p.head, previewFields) {
+		if isRule(p.head[r.start:r.end], d.Delimiter) {
+			if n := len(v.records); n > 0 && v.records[n-1].next == r.start {
+				v.records[n-1].rule = lineSpan{r.start, r.end, r.next}
+			}
+			continue
+		}
 		kept := *r
 		kept.cells = slices.Clone(r.cells)
 		v.records = append(v.records, kept)
+		if leading == len(v.records)-1 && leading < mostRemarks && v.isRemark(leading) {
+			leading++
+			continue
+		}
 		cells += len(r.cells)
-		if len(v.records) == previewRecords || cells > previewFields && len(v.records) > 8 {
+		if count := len(v.records) - leading; count == previewRecords || cells > previewFields && count > 8 {
 			break
 		}
 	}
-	v.fields = commonLength(v.records, 1)
+	v.findRemarks()
+	v.fields = commonLength(v.records[v.remarks:], 1)
 	// Export lines can outnumber the rows of a short table. The table then shows
 	// itself as a wider block after an empty line, with names on top.
 	widest := 0
-	for i := range min(len(v.records), maxTitles) {
+	for i := v.remarks; i < min(len(v.records), v.remarks+maxTitles); i++ {
 		r := &v.records[i]
-		if i > 0 && r.afterGap && r.length > widest && !slices.ContainsFunc(r.cells, isValue) && commonLength(v.records[i:], 1) == r.length {
+		if i > v.remarks && r.afterGap && r.length > widest && !slices.ContainsFunc(r.cells, isValue) && commonLength(v.records[i:], 1) == r.length {
 			v.start = i
 			v.fields = r.length
 		}
@@ -160,11 +179,7 @@ func (v *preview) body(header, mostFields int) iter.Seq[*sampledRecord] {
 			}
 			return true
 		}
-		first := v.head
-		if header != noHeader {
-			first = first[v.records[header].next:]
-		}
-		if !each(first) {
+		if !each(v.head[v.rowsStart(header):]) {
 			return
 		}
 		var pieces [][]byte

@@ -150,14 +150,14 @@ func (v *preview) agreement() float64 {
 	}
 	reader := v.reader(layout)
 	fitting := 0.0
-	for _, r := range v.records[header+1:] {
+	for _, r := range v.records[max(header+1, v.remarks):] {
 		if row := reader.ParseRecord(r.start, r.end); row.Good() {
 			fitting++
 		} else if row.WellFormed() {
 			fitting += 0.5
 		}
 	}
-	return 2*named + 2*fitting/float64(len(v.records))
+	return 2*named + 2*fitting/float64(len(v.records)-v.remarks)
 }
 
 func (v *preview) reader(layout *record.Layout) *record.Reader {

@@ -83,18 +83,30 @@ func withoutNames(s *schema.Schema) *schema.Schema {
 	return &c
 }
 
-// passHeader consumes the header and what is above it, and counts their lines.
+// passHeader consumes the header and the titles, and counts their lines.
 func (f *File) passHeader(v *preview, header int) {
-	if header == noHeader {
-		return
+	end := v.rowsStart(header)
+	titles := end
+	if header != noHeader {
+		titles = v.records[header].start
 	}
-	line := &v.records[header]
-	for at := 0; at < line.start; f.skip++ {
-		end, next := v.dialect.LineEnd(v.head, at)
-		f.pass(kindOf(f.Layout.Skips(v.head[at:end]), TitleLine), v.dialect.Lines(v.head[at:next]), next-at)
+	for at := 0; at < end; {
+		lineEnd, next := v.dialect.LineEnd(v.head, at)
+		line := v.head[at:lineEnd]
+		kind := kindOf(f.Layout.Skips(line), TitleLine)
+		switch {
+		case at == titles: // its quotes may hold line ends
+			kind = HeaderLine
+			next = v.records[header].next
+		case at > titles && kind == TitleLine, next == titles && header != noHeader && isRule(line, v.dialect.Delimiter):
+			kind = HeaderLine
+		}
+		if at < titles {
+			f.skip++
+		}
+		f.pass(kind, v.dialect.Lines(v.head[at:next]), next-at)
 		at = next
 	}
-	f.pass(HeaderLine, v.dialect.Lines(v.head[line.start:line.next]), line.next-line.start)
 }
 
 // Settings returns what was detected as table options, leaving out what is unsettled.

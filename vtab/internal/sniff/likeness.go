@@ -2,6 +2,7 @@ package sniff
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strconv"
 	"unicode"
@@ -36,7 +37,12 @@ func (v *preview) countMismatches(i int) (mismatches, matches int) {
 
 // countMismatchesOf is countMismatches for r against the columns below another record.
 func (v *preview) countMismatchesOf(r *sampledRecord, header int) (mismatches, matches int) {
+	years := v.hasYearsForNames(r, header)
 	for field, cell := range r.cells {
+		if years && isYear(cell) {
+			mismatches++
+			continue
+		}
 		if r.broken {
 			cell.bytes = bytes.Trim(cell.bytes, `"`)
 		}
@@ -52,6 +58,85 @@ func (v *preview) countMismatchesOf(r *sampledRecord, header int) (mismatches, m
 		}
 	}
 	return mismatches, matches
+}
+
+// differsFromRows reports whether a record is more unlike the rows below it than like them.
+func (v *preview) differsFromRows(i int) bool {
+	mismatches, matches := v.countMismatches(i)
+	return mismatches > matches
+}
+
+// looksLikeRow reports whether a record is more like the rows below it than unlike them.
+func (v *preview) looksLikeRow(i int) bool {
+	mismatches, matches := v.countMismatches(i)
+	return matches > mismatches
+}
+
+// hasYearsForNames reports whether the values of r are a series of years, such as
+// 2019, 2020, 2021, above columns that hold something else.
+func (v *preview) hasYearsForNames(r *sampledRecord, header int) bool {
+	var years []int
+	below, yearsBelow := 0, 0
+	for field, cell := range r.cells {
+		if !isYear(cell) {
+			if isValue(cell) {
+				return false
+			}
+			continue
+		}
+		year, _ := strconv.Atoi(string(cell.bytes))
+		years = append(years, year)
+		for _, c := range v.columnBelow(header, field) {
+			below++
+			if isYear(c) {
+				yearsBelow++
+			}
+		}
+	}
+	if len(years) < 2 || 4*yearsBelow > 3*below || below == 0 {
+		return false
+	}
+	// Two years must be neighbours. More need only be in order.
+	if len(years) == 2 {
+		return years[0]-years[1] == 1 || years[1]-years[0] == 1
+	}
+	if years[0] > years[1] {
+		slices.Reverse(years)
+	}
+	return slices.IsSorted(years) && years[0] < years[1]
+}
+
+// isTyped reports whether most of a column is numbers, dates or other values.
+func isTyped(column []text) bool { return mostOf(column, isValue) }
+
+// mostOf reports whether over half of the cells pass a test.
+func mostOf(column []text, test func(text) bool) bool {
+	passing := 0
+	for _, c := range column {
+		if test(c) {
+			passing++
+		}
+	}
+	return 2*passing > len(column)
+}
+
+var (
+	digitRun = regexp.MustCompile(`[0-9]+`)
+	address  = regexp.MustCompile(`^(\S+@\S+\.\w+|\w+://\S+)$`)
+)
+
+// isBuiltLike reports whether a text is made as most of a column is: of the same
+// letters around other digits, as Kettle 1 and Kettle 10 are, or as an address.
+func isBuiltLike(cell text, column []text) bool {
+	if address.Match(cell.bytes) {
+		return mostOf(column, func(c text) bool { return address.Match(c.bytes) })
+	}
+	if !digitRun.Match(cell.bytes) {
+		return false
+	}
+	frame := func(c text) string { return string(digitRun.ReplaceAllLiteral(c.bytes, []byte("0"))) }
+	own := frame(cell)
+	return mostOf(column, func(c text) bool { return frame(c) == own })
 }
 
 // comparison is the result of comparing a cell with the column below it.
@@ -88,7 +173,7 @@ func compareToColumn(cell text, column []text) comparison {
 		return resembles
 	case 2*values > len(column):
 		return differs
-	case coded && bytes.Equal(pattern(cell), pattern(column[0])):
+	case coded && bytes.Equal(pattern(cell), pattern(column[0])), isBuiltLike(cell, column):
 		return resembles
 	case coded && !bytes.ContainsAny(cell.bytes, "0123456789"):
 		return differs

@@ -1,0 +1,131 @@
+package sniff
+
+import (
+	"bytes"
+	"slices"
+)
+
+// isRemark reports whether a record begins with #, as the comments of many programs do.
+func (v *preview) isRemark(i int) bool { return v.head[v.records[i].start] == '#' }
+
+// findRemarks counts the leading # lines that are titles whether or not a header follows.
+// One that has the table's length may be the header or a row, and is judged as any other line.
+func (v *preview) findRemarks() {
+	leading := 0
+	for leading < len(v.records) && v.isRemark(leading) {
+		leading++
+	}
+	if leading == 0 || leading == len(v.records) || v.Settings.Has("skip") || v.Fixed() {
+		return
+	}
+	fields := commonLength(v.records[leading:], 1)
+	for v.remarks < leading && v.isComment(v.remarks, leading, fields) {
+		v.remarks++
+	}
+	// Above a comment that is not the last line, the right length is chance.
+	for i := v.remarks; i < leading-1; i++ {
+		if v.isProse(i) && v.isComment(i, leading, fields) && v.isProse(v.remarks) {
+			v.remarks = i + 1
+		}
+	}
+	v.start = v.remarks
+}
+
+// isComment reports whether a # line can be neither the names nor a row of the table
+// that starts at the given record.
+func (v *preview) isComment(i, table, fields int) bool {
+	r := &v.records[i]
+	if !v.isProse(i) {
+		// #7,Ann is a row even if it is a bad one.
+		return r.length == 1 && fields > 1
+	}
+	line := v.head[r.start:r.end]
+	if r.length != fields || fields == 1 || bytes.Contains(line, []byte(": ")) || bytes.HasSuffix(line, []byte(".")) {
+		return true
+	}
+	// A sentence has spaces after its commas, and the table's own names may follow it.
+	first := &v.records[table]
+	spaced := []byte(v.dialect.Delimiter + " ")
+	return bytes.Contains(line, spaced) && !bytes.Contains(v.head[first.start:first.end], spaced) && !slices.ContainsFunc(first.cells, isValue)
+}
+
+// isProse reports whether the # of a record stands apart from what follows it.
+func (v *preview) isProse(i int) bool {
+	r := &v.records[i]
+	return r.end-r.start == 1 || bytes.ContainsAny(v.head[r.start+1:r.start+2], " #!")
+}
+
+// skipMetadataLines looks past lines such as "Account,123" that are as long as the
+// table's, for a clear header after an empty line.
+func (v *preview) skipMetadataLines(first, limit int) int {
+	values := false
+	for i := first + 1; i < limit; i++ {
+		values = values || slices.ContainsFunc(v.records[i-1].cells, isValue)
+		if r := &v.records[i]; r.afterGap {
+			if mismatches, matches := v.countMismatches(i); values && mismatches > 1 && matches == 0 && r.length == v.fields && !v.hasDataAbove(i) && v.rowsAbove(i) == noHeader {
+				return i
+			}
+			break
+		}
+	}
+	return first
+}
+
+// rowsAbove returns where a run of records starts, above the given one, that are
+// too much like rows to be titles; or else noHeader.
+func (v *preview) rowsAbove(header int) int {
+	run, keyed := 0, true
+	for i, r := range v.records[:header] {
+		if i < v.remarks {
+			continue
+		}
+		if i == 0 || r.length != v.records[i-1].length {
+			run, keyed = 0, true
+		}
+		if r.filled() < 2 || isLabel(r.cells[0]) || !slices.ContainsFunc(r.cells, isValue) {
+			run, keyed = 0, true
+			continue
+		}
+		// Pairs of a name and a value are how exports describe themselves.
+		run, keyed = run+1, keyed && isValue(r.cells[0])
+		if run >= 2 && keyed || run >= 4 && r.filled() > 2 {
+			return i + 1 - run
+		}
+	}
+	return noHeader
+}
+
+func isLabel(c text) bool { return bytes.HasSuffix(c.bytes, []byte(":")) }
+
+// isTitle reports whether a record has the wrong length, or too few filled cells,
+// to be the header.
+func (v *preview) isTitle(i int) bool {
+	r, below := &v.records[i], v.records[i+1:]
+	if i < v.start {
+		return true
+	}
+	if r.length != v.fields {
+		names, trailing := fitHeader(v.namesOn(i), below)
+		if (len(names) != v.fields || r.filled() < 2) && (!trailing || r.length < 2) {
+			return true
+		}
+	}
+	fullest := 0
+	for _, next := range below[:min(len(below), 8)] {
+		if next.length == v.fields {
+			fullest = max(fullest, next.filled())
+		}
+	}
+	return 2*r.filled() <= fullest && (len(r.cells[0].bytes) > 0 || fullest > 2) || isLabel(r.cells[0]) && r.filled() < fullest
+}
+
+// hasDataAbove reports whether a record above the given one has the table's
+// length, and values where the table has them.
+func (v *preview) hasDataAbove(header int) bool {
+	for _, r := range v.records[min(v.remarks, header):header] {
+		if mismatches, matches := v.countMismatchesOf(&r, header); r.length == v.fields && matches > 0 && mismatches == 0 {
+			return true
+		}
+	}
+	return false
+}
