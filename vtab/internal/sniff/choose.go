@@ -2,7 +2,6 @@ package sniff
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/flatsift/flatsift/vtab/internal/record"
@@ -66,11 +65,13 @@ func withUsualWords(seen []string) []string {
 	return words
 }
 
-var totalLabel = regexp.MustCompile(`^(?i)(grand )?totals?:?$`)
-
 // gather returns the sampled values of each column that are not NULL.
 func (in *Inference) gather(v *preview, header int, fileFormat *record.FileFormat, columns []schema.Column) []values {
-	length := len(columns)
+	length, first := len(columns), 0
+	if v.isBoxed(header, fileFormat.Header) {
+		length += 2
+		first = 1
+	}
 	if fileFormat.Trailing {
 		length++
 	}
@@ -78,11 +79,12 @@ func (in *Inference) gather(v *preview, header int, fileFormat *record.FileForma
 	var last []byte // the first cell of the last record
 	for r := range v.body(header, length) {
 		last = r.cells[0].bytes
-		if r.length != length && (r.length > length || r.length == len(columns) || !columns[r.length].Optional) {
+		lacksOptional := r.length < len(columns) && columns[r.length].Optional
+		if r.length != length && !lacksOptional && !v.Fixed() {
 			continue
 		}
-		for field := range min(r.length, len(columns)) {
-			if c := r.cells[field]; len(c.bytes) > 0 && (c.quoted || !slices.Contains(v.Nulls, string(c.bytes))) {
+		for field, c := range r.cells[first:min(len(r.cells), first+len(columns))] {
+			if len(c.bytes) > 0 && (c.quoted || !slices.Contains(v.Nulls, string(c.bytes))) {
 				samples[field] = append(samples[field], c.bytes)
 			}
 		}

@@ -15,24 +15,19 @@ type columnStats struct {
 	grouped    []int               // the fields of whole numbers or amounts,
 	groupings  []grouping          // and what each shows of its commas
 	currencies map[int]*currencies // by column of amounts with no UNIT
-	widths     map[int]int         // how many fixed-width lines have each
-	lines      int
 }
 
-// detectValueFormats finds the decimal mark, the order of dates, the currencies and
-// the line width for declared columns.
+// detectValueFormats finds the decimal mark, the order of dates and the currencies
+// for declared columns.
 func (v *preview) detectValueFormats(fileFormat *record.FileFormat, layout *record.Layout, header int) error {
 	s := v.newColumnStats(layout)
-	if len(s.numbers)+len(s.dates)+len(s.currencies) > 0 || v.Fixed() && v.Width == 0 {
+	if len(s.numbers)+len(s.dates)+len(s.currencies) > 0 {
 		for r := range v.body(header, layout.Most) {
-			if v.Fixed() {
-				s.widths[r.length]++
-				s.lines++
-			} else if r.length < layout.Least || r.length > layout.Most {
+			if !v.Fixed() && (r.length < layout.Least || r.length > layout.Most) {
 				continue
 			}
 			s.add(r, layout)
-			if !v.Fixed() && s.isClear() {
+			if s.isClear() {
 				break
 			}
 		}
@@ -44,12 +39,6 @@ func (v *preview) detectValueFormats(fileFormat *record.FileFormat, layout *reco
 		s.votes.addGrouping(groups)
 	}
 	v.file.Decisive = s.votes.decisive()
-	fileFormat.Width = max(v.Width, 0)
-	for width, n := range s.widths {
-		if v.Width == 0 && nearlyAll(n, s.lines) {
-			fileFormat.Width = width
-		}
-	}
 	if err := v.detectMarkAndOrder(fileFormat, &s.votes); err != nil {
 		return err
 	}
@@ -57,7 +46,7 @@ func (v *preview) detectValueFormats(fileFormat *record.FileFormat, layout *reco
 }
 
 func (v *preview) newColumnStats(layout *record.Layout) *columnStats {
-	s := &columnStats{currencies: map[int]*currencies{}, widths: map[int]int{}}
+	s := &columnStats{currencies: map[int]*currencies{}}
 	for i, c := range v.Columns {
 		field := layout.Source[i]
 		if field == record.Absent {

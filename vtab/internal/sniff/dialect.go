@@ -2,7 +2,6 @@ package sniff
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 	"strings"
 
@@ -27,18 +26,20 @@ var candidates = []candidate{
 	{",", commonPrior}, {";", commonPrior}, {"\t", strongPrior}, {"|", commonPrior},
 	{"+|", strongPrior}, {"|~|", strongPrior}, {"~|~", strongPrior}, {"||", commonPrior},
 	{"\x01", strongPrior}, {"\x1f", strongPrior}, {"~", rarePrior}, {"^", rarePrior}, {"¦", rarePrior}, {"§", rarePrior},
-	{":", textPrior}, {"#", textPrior}, {" ", textPrior},
+	{":", textPrior}, {"#", textPrior}, {" ", textPrior}, {split.Spaces, textPrior},
 }
 
 // chooseDialect returns the preview under the dialect that suits the sample best.
 func (p *sample) chooseDialect() *preview {
+	p.alignToRule()
 	if p.Fixed() {
-		d := &split.Dialect{Newline: p.Newline, Trim: p.Trim}
-		for _, c := range p.Columns {
-			d.Ranges = append(d.Ranges, split.Range{From: c.From - 1, To: c.To})
-		}
-		return p.newPreview(d)
+		return p.newPreview(p.Dialect(""))
 	}
+	return p.chooseDelimiter().asDump()
+}
+
+// chooseDelimiter returns the preview under the delimiter that scores best.
+func (p *sample) chooseDelimiter() *preview {
 	var best *preview
 	bestScore := -1.0
 	possible := p.candidates()
@@ -74,7 +75,7 @@ func (p *sample) candidates() []candidate {
 			continue
 		}
 		// A first line that names every column settles it, unless the bar is part of a longer delimiter.
-		if i < 3 && len(p.Columns) > 1 && matcher.Count(record.Names(p.dialect(c.delimiter), p.head[:firstEnd])) == len(p.Columns) {
+		if i < 3 && len(p.Columns) > 1 && matcher.Count(record.Names(p.Dialect(c.delimiter), p.head[:firstEnd])) == len(p.Columns) {
 			return []candidate{c}
 		}
 		possible = append(possible, c)
@@ -86,28 +87,11 @@ func (p *sample) candidates() []candidate {
 // most of the bars, or those are the delimiter.
 func (p *sample) holds(delimiter string) bool {
 	top := p.head[:min(len(p.head), headSize)]
+	if delimiter == split.Spaces { // single spaces are a delimiter of their own
+		return bytes.Contains(top, []byte("  ")) || bytes.Contains(top, []byte("\n ")) || bytes.Contains(top, []byte(" \t"))
+	}
 	count, bars := bytes.Count(top, []byte(delimiter)), strings.Count(delimiter, "|")
 	return count > 0 && (bars == 0 || 5*count*bars >= 3*bytes.Count(top, []byte("|")))
-}
-
-// dialect returns the declared dialect, with the given delimiter.
-func (p *sample) dialect(delimiter string) *split.Dialect {
-	d := &split.Dialect{Delimiter: delimiter, Newline: p.Newline, Trim: p.Trim}
-	if p.Quote != "" {
-		d.Quote = p.Quote[0]
-	}
-	if p.Escape != "" {
-		d.Escape = p.Escape[0]
-	}
-	field := -1
-	for _, c := range p.Columns {
-		field = cmp.Or(c.Field, field+2) - 1
-		if c.Terminator != p.Newline && strings.Trim(c.Terminator, "\r\n") != "" {
-			d.Terminators = append(d.Terminators, make([]string, max(field+1-len(d.Terminators), 0))...)
-			d.Terminators[field] = c.Terminator
-		}
-	}
-	return d
 }
 
 // dialects returns the preview's dialect, or one for each declared delimiter.
@@ -127,7 +111,15 @@ func (v *preview) dialects() []*split.Dialect {
 // chooseQuoting leaves the declared or usual quoting only for one that the
 // sample shows: apostrophes and backslashes are common in text.
 func (p *sample) chooseQuoting(delimiter string) *preview {
-	best := p.newPreview(p.dialect(delimiter))
+	best := p.newPreview(p.Dialect(delimiter))
+	if p.Dump != split.NoDump {
+		return best
+	}
+	if best.isGrid() && !p.Settings.Has("quote") {
+		d := *best.dialect
+		d.Quote = 0
+		return p.newPreview(&d)
+	}
 	tries := func(option, sign string) bool {
 		return !p.Settings.Has(option) && !strings.Contains(delimiter+p.Newline+p.Quote+p.Escape, sign) && bytes.Contains(p.head, []byte(sign))
 	}
@@ -194,15 +186,17 @@ func (p *sample) showsEscapes(escaped *split.Dialect) bool {
 	return broken(escaped) < broken(&plain)
 }
 
-func (v *preview) quotesBetterThan(other *preview) bool {
-	quoting := func(v *preview) (records int) {
-		for _, r := range v.records {
-			if !r.broken && slices.ContainsFunc(r.cells, func(c text) bool { return c.quoted }) {
-				records++
-			}
+// countQuoting counts the well-formed records that have a quoted field.
+func (v *preview) countQuoting() (records int) {
+	for _, r := range v.records {
+		if !r.broken && slices.ContainsFunc(r.cells, func(c text) bool { return c.quoted }) {
+			records++
 		}
-		return records
 	}
+	return records
+}
+
+func (v *preview) quotesBetterThan(other *preview) bool {
 	gain := v.countWithLength(v.fields) - other.countWithLength(other.fields)
-	return quoting(v) > quoting(other) && (gain > 0 || 2*quoting(v) >= len(v.records)-1 && 2*v.countWithLength(v.fields) > len(v.records))
+	return v.countQuoting() > other.countQuoting() && (gain > 0 || 2*v.countQuoting() >= len(v.records)-1 && 2*v.countWithLength(v.fields) > len(v.records))
 }

@@ -40,7 +40,7 @@ func (v *preview) declaredHeader() int {
 			header, most = i, named
 		}
 	}
-	if header == noHeader && (v.Header == schema.Yes || v.Settings.Has("header_rows")) {
+	if header == noHeader && v.Header == schema.Yes {
 		return v.guessHeader()
 	}
 	if header > 0 && v.Header == schema.Auto && v.rowAbove(header) != noHeader && v.inDeclaredOrder(header) {
@@ -108,6 +108,7 @@ func (v *preview) refuseDataAboveHeader(header int) error {
 func (v *preview) describe(fileFormat *record.FileFormat, header int) {
 	if header != noHeader {
 		fileFormat.Header = v.names(header)
+		fileFormat.HeaderRows = v.HeaderRows
 	}
 	switch {
 	case v.Fixed():

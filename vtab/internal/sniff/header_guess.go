@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/split"
 )
 
 // guessHeader returns the index of the record that looks like a header, or noHeader.
@@ -14,7 +15,7 @@ func (v *preview) guessHeader() int {
 		return noHeader
 	}
 	if v.Fixed() {
-		return 0
+		return max(v.underlined(), 0)
 	}
 	first := 0
 	for first < limit && v.isTitle(first) {
@@ -38,7 +39,7 @@ func (v *preview) guessHeader() int {
 	if above := min(first, limit) - 1; above >= v.remarks && v.isHeaderOfAnotherLength(above) {
 		return above
 	}
-	if v.Header == schema.Yes || v.Settings.Has("header_rows") {
+	if v.Header == schema.Yes {
 		return v.remarks
 	}
 	return noHeader
@@ -62,6 +63,11 @@ func (v *preview) isHeader(i int) bool {
 // much shorter, or set apart by an empty line.
 func (v *preview) isHeaderOfText(header int) bool {
 	r := &v.records[header]
+	// A dump has no header unless it was asked for, and a line of the declared record type is a row.
+	isRow := v.dialect.Dump != split.NoDump || len(v.Records) > 0 && v.RecordTypeOf(r.text) == schema.RowRecord
+	if isRow && v.Header != schema.Yes {
+		return false
+	}
 	for field, cell := range r.cells {
 		// The first name is blank above an index.
 		if (len(cell.bytes) == 0 && field > 0 || v.isNullWord(cell)) && compareToColumn(text{}, v.columnBelow(header, field)) == differs && v.Header != schema.Yes {

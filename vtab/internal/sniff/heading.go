@@ -15,7 +15,7 @@ import (
 const mostHeaderLines = 4
 
 // headerRows returns how many lines hold the names.
-func (p *sample) headerRows() int { return 1 }
+func (p *sample) headerRows() int { return max(p.HeaderRows, 1) }
 
 // names returns the names of a header that starts at the given record.
 func (v *preview) names(header int) []string {
@@ -28,7 +28,11 @@ func (v *preview) names(header int) []string {
 
 // namesOn returns the cells of one record as names.
 func (v *preview) namesOn(i int) []string {
-	return record.Names(v.dialect, v.head[v.records[i].start:v.records[i].end])
+	names := record.Names(v.dialect, v.records[i].text)
+	if v.records[i].marked {
+		return names[1:]
+	}
+	return names
 }
 
 // namesEnd returns the record after those that hold the header's names.

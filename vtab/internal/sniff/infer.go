@@ -47,7 +47,10 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 	}
 	v := sample.chooseDialect()
 	header := v.guessHeader()
-	fileFormat := record.FileFormat{Dialects: v.dialects()}
+	if err := v.detectFooter(header); err != nil {
+		return nil, err
+	}
+	fileFormat := record.FileFormat{Dialects: v.dialects(), Decorated: v.decorated}
 	v.describe(&fileFormat, header)
 	in := &Inference{Missing: map[int][]string{}, HasRows: len(v.records) > v.firstRow(header)}
 	changes := schema.Settings{"types": nil, "infer": nil}
@@ -60,6 +63,13 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 	inferred.Columns = nameColumns(fileFormat.Header, count)
 	for i := required; i < count; i++ {
 		inferred.Columns[i].Optional = true
+	}
+	if v.isBoxed(header, fileFormat.Header) {
+		inferred.Columns = inferred.Columns[1 : count-1]
+	}
+	// Each of several files has a rule of its own.
+	if f.aligned && f.siblings == nil {
+		inferred.Columns = slices.Clone(v.Columns)
 	}
 	in.noteLayout(v, header, &fileFormat)
 	if s.Infer {
@@ -75,7 +85,7 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 	} else {
 		f.skip += v.linesBefore(v.rowsStart(header))
 	}
-	in.Settings = settingsOf(s, &fileFormat, f.skip)
+	in.Settings = settingsOf(v.Schema, &fileFormat, f.skip)
 	changes["header"] = in.Settings["header"]
 	if !s.Settings.Has("leading_zeros") {
 		changes["leading_zeros"] = []string{"reject"}
@@ -88,7 +98,7 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 // many of the columns a row must have. Names past the rows' end are optional. If
 // there are too few, nothing says which columns they belong to, so none is used.
 func (in *Inference) reconcileHeader(v *preview, header int, fileFormat *record.FileFormat, changes schema.Settings) (required int) {
-	if header == noHeader || v.FieldCount > 0 || fileFormat.Trailing {
+	if header == noHeader || v.FieldCount > 0 || fileFormat.Trailing || v.Fixed() {
 		return schema.MaxColumns
 	}
 	names := len(fileFormat.Header)
@@ -96,7 +106,7 @@ func (in *Inference) reconcileHeader(v *preview, header int, fileFormat *record.
 	switch {
 	case fields == 0:
 		return schema.MaxColumns
-	case fields < names:
+	case fields < names && !v.isSpaced(): // a space in a name makes two of it
 		in.note(fmt.Sprintf("the header has %d names but the rows have %d fields, so the columns from %q on are OPTIONAL (set columns = %[2]d to drop them)",
 			names, fields, fileFormat.Header[fields]))
 	default:
@@ -127,7 +137,7 @@ func (in *Inference) noteLayout(v *preview, header int, fileFormat *record.FileF
 			}
 		}
 	}
-	if len(v.Delimiters) == 0 && v.fields == 1 && v.isColumnOfDecimals() {
+	if len(v.Delimiters) == 0 && v.fields == 1 && !v.Fixed() && v.isColumnOfDecimals() {
 		in.note("the lines are read as one column of numbers that hold commas (set delimiter = ',' if they are two)")
 	}
 }
@@ -198,6 +208,8 @@ func override(s *schema.Schema) error {
 		}
 		c.Name = s.Columns[i].Name
 		c.Optional = c.Optional || s.Columns[i].Optional
+		c.From = s.Columns[i].From
+		c.To = s.Columns[i].To
 		c.Field = s.Columns[i].Field
 		c.FieldName = s.Columns[i].FieldName
 		c.Zerofill = c.Class.IsNumber() && !s.Settings.Has("leading_zeros")

@@ -25,16 +25,17 @@ type preview struct {
 	remarks int // how many of them are # lines above the table
 	start   int // the first record that can belong to the table
 	fields  int // how many fields most records have, from there on
-	err     error
 }
 
 // sampledRecord is a record of the sample. Blank and comment lines are left out.
 type sampledRecord struct {
 	start, end, next int
+	text             []byte // the record as it stands in the file
 	cells            []text
 	length           int      // in fields, or in characters if the width is fixed
 	broken           bool     // its quotes are not well formed, and are read as text
 	afterGap         bool     // an empty line precedes it
+	marked           bool     // a # that stands before its names is left out of cells
 	rule             lineSpan // the line of dashes right below it, if there is one
 }
 
@@ -70,8 +71,11 @@ func (p *sample) split(d *split.Dialect, data []byte, mostFields int) iter.Seq[*
 			r.start = r.next
 			r.end, r.next = d.LineEnd(data, r.start)
 			line := data[r.start:r.end]
-			if d.Blank(line) || p.Comment != "" && bytes.HasPrefix(line, []byte(p.Comment)) {
+			if len(line) == 0 || d.Blank(line) || p.Comment != "" && bytes.HasPrefix(line, []byte(p.Comment)) {
 				r.afterGap = true
+				continue
+			}
+			if p.RecordTypeOf(line) == schema.OtherRecord || d.EndsDump(line) {
 				continue
 			}
 			reach := split.Reach{Limit: len(data), Fields: mostFields, Keep: mostFields}
@@ -85,6 +89,7 @@ func (p *sample) split(d *split.Dialect, data []byte, mostFields int) iter.Seq[*
 			} else if found.End > r.end {
 				r.end, r.next = d.LineEnd(data, found.End)
 			}
+			r.text = data[r.start:r.end]
 			r.length = found.Count
 			r.cells = r.cells[:0]
 			for _, f := range found.Fields {
@@ -102,14 +107,21 @@ func (p *sample) split(d *split.Dialect, data []byte, mostFields int) iter.Seq[*
 // newPreview splits the start of the sample under a dialect.
 func (p *sample) newPreview(d *split.Dialect) *preview {
 	v := &preview{sample: p, dialect: d}
+	hasRows := false
 	cells, leading := 0, 0 // the leading # lines do not use up the preview
 	for r := range p.split(d, p.head, previewFields) {
-		if isRule(p.head[r.start:r.end], d.Delimiter) {
-			if n := len(v.records); n > 0 && v.records[n-1].next == r.start {
+		if isDecoration(d, r.text) {
+			if n := len(v.records); n > 0 && v.records[n-1].next == r.start && split.IsRule(r.text) {
 				v.records[n-1].rule = lineSpan{r.start, r.end, r.next}
 			}
 			continue
 		}
+		// A line of an unknown type can only be the header or a title, above the rows.
+		known := p.RecordTypeOf(r.text) == schema.RowRecord
+		if !known && (hasRows || p.Header == schema.No) {
+			continue
+		}
+		hasRows = hasRows || known
 		kept := *r
 		kept.cells = slices.Clone(r.cells)
 		v.records = append(v.records, kept)
@@ -167,13 +179,16 @@ func (v *preview) countWithLength(fields int) int {
 	return n
 }
 
-// body yields the sample's well-formed records after the header, up to a number of
-// fields. If it cannot read them all, it sets err.
+// body yields the sample's well-formed rows after the header, up to a number of
+// fields.
 func (v *preview) body(header, mostFields int) iter.Seq[*sampledRecord] {
 	return func(yield func(*sampledRecord) bool) {
 		each := func(data []byte) bool {
 			for r := range v.split(v.dialect, data, mostFields+record.MaxSurplus) {
-				if !r.broken && (header == noHeader || !r.repeats(&v.records[header])) && !yield(r) {
+				if r.broken || isDecoration(v.dialect, r.text) && v.decorated || v.RecordTypeOf(r.text) != schema.RowRecord {
+					continue
+				}
+				if (header == noHeader || !r.repeats(&v.records[header])) && !yield(r) {
 					return false
 				}
 			}
@@ -182,9 +197,7 @@ func (v *preview) body(header, mostFields int) iter.Seq[*sampledRecord] {
 		if !each(v.head[v.rowsStart(header):]) {
 			return
 		}
-		var pieces [][]byte
-		pieces, v.err = v.pieces()
-		for _, piece := range pieces {
+		for _, piece := range v.pieces() {
 			if !each(piece) {
 				return
 			}

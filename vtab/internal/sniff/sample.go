@@ -32,15 +32,21 @@ type sample struct {
 	head   []byte         // whole lines, from after those that skip passes over
 	whole  bool           // head reaches the footer
 	// complete is set once the head and the pieces are known to be the whole file.
-	complete bool
-	named    string // the delimiter that a sep= line names
+	complete  bool
+	named     string // the delimiter that a sep= line names
+	decorated bool   // the file ends in decoration that is passed over
+
+	rest     [][]byte // the pieces, once they have been read
+	restRead bool
+	restEnds bool  // the last piece reaches the footer
+	err      error // of reading the pieces
 }
 
 var separatorLine = regexp.MustCompile(`^"?(?i:sep)=([^"])"?[,;\t ]*$`)
 
 // sample consumes the lines that are to be skipped, and looks at what follows.
 func (f *File) sample(s *schema.Schema) (*sample, error) {
-	p := &sample{Schema: s, file: f, lines: &split.Dialect{Newline: s.Newline, Delimiter: ","}}
+	p := &sample{Schema: s, file: f, decorated: s.Decorated, lines: &split.Dialect{Newline: s.Newline, Delimiter: ","}}
 	for first := true; ; first = false {
 		if err := p.readHead(); err != nil {
 			return nil, fmt.Errorf("line %d: %w", f.Preamble.Lines()+1, err)
@@ -58,9 +64,9 @@ func (f *File) sample(s *schema.Schema) (*sample, error) {
 		at := 0
 		for ; f.skip < skip && at < len(p.head); f.skip++ {
 			end, next := p.lines.LineEnd(p.head, at)
-			kind := TitleLine
+			kind := record.Title
 			if len(bytes.Trim(p.head[at:end], " \t,;|")) == 0 && !s.KeepBlank {
-				kind = BlankLine
+				kind = record.Blank
 			}
 			f.pass(kind, p.lines.Lines(p.head[at:next]), next-at)
 			at = next
@@ -69,7 +75,7 @@ func (f *File) sample(s *schema.Schema) (*sample, error) {
 	}
 	p.complete = p.whole
 	if p.whole {
-		p.head = p.head[:p.lines.FooterStart(p.head, s.SkipFooter, s.Comment)]
+		p.head = p.withoutFooter(p.head)
 	}
 	return p, nil
 }
@@ -85,6 +91,9 @@ func (p *sample) readHead() error {
 		}
 		last := size >= p.MaxRecord+headSize
 		if len(text) == 0 && !p.whole && last {
+			if p.Fixed() {
+				return fmt.Errorf("%w; set record_length if the records have no line ends", record.TooLongError(p.MaxRecord))
+			}
 			return record.TooLongError(p.MaxRecord)
 		}
 		if p.whole || last || len(text) > 0 && (size >= longestHead || p.hasLines(text, headLines)) {
@@ -101,12 +110,37 @@ func (p *sample) hasLines(text []byte, count int) bool {
 	return count == 0
 }
 
-// pieces returns runs of whole lines from after the head, spread evenly to the
-// end of the file or, if it cannot seek, to streamDepth.
-func (p *sample) pieces() ([][]byte, error) {
-	if p.whole {
-		return nil, nil
+// pieces returns runs of whole lines from after the head. If it cannot read them, it sets err.
+func (p *sample) pieces() [][]byte {
+	if !p.whole && !p.restRead {
+		p.restRead = true
+		p.rest, p.err = p.readPieces()
 	}
+	return p.rest
+}
+
+// tail returns the part of the sample that ends the file, or nil if none does.
+func (p *sample) tail() []byte {
+	if p.whole {
+		return p.head
+	}
+	if pieces := p.pieces(); p.restEnds && len(pieces) > 0 {
+		return pieces[len(pieces)-1]
+	}
+	return nil
+}
+
+// withoutFooter returns the end of the file's text without its footer.
+func (p *sample) withoutFooter(text []byte) []byte {
+	if p.decorated {
+		text = text[:p.lines.DecorationStart(text)]
+	}
+	return text[:p.lines.FooterStart(text, p.SkipFooter, p.Comment)]
+}
+
+// readPieces spreads the pieces evenly to the end of the file or, if it cannot seek,
+// to streamDepth.
+func (p *sample) readPieces() ([][]byte, error) {
 	var rest *io.SectionReader
 	ends := true
 	if random := p.file.Random; random != nil {
@@ -137,7 +171,8 @@ func (p *sample) pieces() ([][]byte, error) {
 			piece = piece[next:]
 		}
 		if ends && i == count-1 {
-			pieces = append(pieces, piece[:p.lines.FooterStart(piece, p.SkipFooter, p.Comment)])
+			pieces = append(pieces, p.withoutFooter(piece))
+			p.restEnds = true
 		} else {
 			pieces = append(pieces, piece[:p.lines.LastLineStart(piece)])
 		}

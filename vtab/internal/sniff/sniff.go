@@ -3,12 +3,14 @@
 package sniff
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
 	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/source"
+	"github.com/flatsift/flatsift/vtab/internal/split"
 	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
@@ -21,8 +23,9 @@ type File struct {
 	Skipped  []LineRange  // those lines by kind, in order
 	Decisive []string     // the undeclared options that give some sampled values another reading
 
-	offset int64 // of Records in the file's text
-	skip   int   // lines before the header, as the skip option counts them
+	offset  int64 // of Records in the file's text
+	aligned bool  // the positions of the columns come from a rule
+	skip    int   // lines before the header, as the skip option counts them
 
 	siblings    *Siblings
 	stop        func() bool // ends a look at the siblings
@@ -51,7 +54,14 @@ func (f *File) read(s *schema.Schema) error {
 	}
 	preview := sample.chooseDialect()
 	header := preview.declaredHeader()
-	fileFormat := record.FileFormat{Dialects: preview.dialects(), Encoding: f.Encoding.Name}
+	if err := preview.detectFooter(header); err != nil {
+		return err
+	}
+	s = preview.Schema // with the positions and the footer that were detected
+	fileFormat := record.FileFormat{Dialects: preview.dialects(), Encoding: f.Encoding.Name, Decorated: preview.decorated}
+	if s.Fixed() {
+		preview = preview.detectWidth(&fileFormat, header)
+	}
 	preview.describe(&fileFormat, header)
 	if f.Layout, err = record.NewLayout(s, fileFormat); err != nil {
 		if header == noHeader && len(preview.records) == 0 { // an empty file has all the columns it needs
@@ -93,13 +103,13 @@ func (f *File) passHeader(v *preview, header int) {
 	for at := 0; at < end; {
 		lineEnd, next := v.dialect.LineEnd(v.head, at)
 		line := v.head[at:lineEnd]
-		kind := kindOf(f.Layout.Skips(line), TitleLine)
+		kind := cmp.Or(f.Layout.Skips(line), record.Title)
 		switch {
 		case at == titles: // its quotes may hold line ends
-			kind = HeaderLine
+			kind = record.Header
 			next = v.records[header].next
-		case at > titles && kind == TitleLine, next == titles && header != noHeader && isRule(line, v.dialect.Delimiter):
-			kind = HeaderLine
+		case at > titles && kind == record.Title, next == titles && header != noHeader && split.IsRule(line):
+			kind = record.Header
 		}
 		if at < titles {
 			f.skip++
@@ -111,7 +121,12 @@ func (f *File) passHeader(v *preview, header int) {
 
 // Settings returns what was detected as table options, leaving out what is unsettled.
 func (f *File) Settings() schema.Settings {
-	return settingsOf(f.Layout.Schema, &f.Layout.FileFormat, f.skip)
+	settings := settingsOf(f.Layout.Schema, &f.Layout.FileFormat, f.skip)
+	if f.aligned { // these need a POSITION, which the table's own columns lack
+		delete(settings, "width")
+		delete(settings, "positions")
+	}
+	return settings
 }
 
 func settingsOf(s *schema.Schema, fileFormat *record.FileFormat, skip int) schema.Settings {
@@ -126,15 +141,30 @@ func settingsOf(s *schema.Schema, fileFormat *record.FileFormat, skip int) schem
 		return []string{string(c)}
 	}
 	switch d := fileFormat.Dialects[0]; {
-	case !s.Fixed():
+	case s.Fixed():
+		if fileFormat.Width > 0 {
+			settings["width"] = []string{fmt.Sprint(fileFormat.Width)}
+		} else if fileFormat.Ragged {
+			settings["width"] = []string{"ragged"}
+		}
+		if d.Bytes {
+			settings["positions"] = []string{"bytes"}
+		}
+	case d.Dump != split.NoDump:
+		settings["dialect"] = []string{d.Dump.String()}
+	default:
 		settings["quote"], settings["escape"] = character(d.Quote), character(d.Escape)
-		for _, d := range fileFormat.Dialects {
+	}
+	for _, d := range fileFormat.Dialects {
+		if d.Delimiter != "" {
 			settings["delimiter"] = append(settings["delimiter"], d.Delimiter)
 		}
-	case fileFormat.Width > 0:
-		settings["width"] = []string{fmt.Sprint(fileFormat.Width)}
-	default:
-		settings["width"] = []string{"any"}
+	}
+	if fileFormat.Decorated {
+		settings["decoration"] = []string{"skip"}
+	}
+	if s.Footer != "" {
+		settings["footer"] = []string{s.Footer}
 	}
 	if mark, settled := map[value.Mark]string{value.Point: ".", value.Comma: ","}[fileFormat.Mark]; settled {
 		settings["decimal"] = []string{mark}

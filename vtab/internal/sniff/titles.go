@@ -3,6 +3,8 @@ package sniff
 import (
 	"bytes"
 	"slices"
+
+	"github.com/flatsift/flatsift/vtab/internal/split"
 )
 
 // isRemark reports whether a record begins with #, as the comments of many programs do.
@@ -15,10 +17,19 @@ func (v *preview) findRemarks() {
 	for leading < len(v.records) && v.isRemark(leading) {
 		leading++
 	}
-	if leading == 0 || leading == len(v.records) || v.Settings.Has("skip") || v.Fixed() {
+	if leading == 0 || leading == len(v.records) || v.Fixed() || v.dialect.Dump != split.NoDump {
 		return
 	}
 	fields := commonLength(v.records[leading:], 1)
+	// Where spaces part the fields, the # of "# year mean" is no name.
+	if last := &v.records[leading-1]; v.isSpaced() && last.length == fields+1 && string(last.cells[0].bytes) == "#" {
+		last.marked = true
+		last.cells = last.cells[1:]
+		last.length--
+	}
+	if v.Settings.Has("skip") {
+		return
+	}
 	for v.remarks < leading && v.isComment(v.remarks, leading, fields) {
 		v.remarks++
 	}
@@ -46,8 +57,10 @@ func (v *preview) isComment(i, table, fields int) bool {
 	// A sentence has spaces after its commas, and the table's own names may follow it.
 	first := &v.records[table]
 	spaced := []byte(v.dialect.Delimiter + " ")
-	return bytes.Contains(line, spaced) && !bytes.Contains(v.head[first.start:first.end], spaced) && !slices.ContainsFunc(first.cells, isValue)
+	return !v.isSpaced() && bytes.Contains(line, spaced) && !bytes.Contains(v.head[first.start:first.end], spaced) && !slices.ContainsFunc(first.cells, isValue)
 }
+
+func (v *preview) isSpaced() bool { return v.dialect.Spaced() || v.dialect.Delimiter == " " }
 
 // isProse reports whether the # of a record stands apart from what follows it.
 func (v *preview) isProse(i int) bool {

@@ -45,14 +45,20 @@ func (t *Table) notesFor(p *plan.Plan) (notes []Note) {
 	return notes
 }
 
-// noteUnused notes the fields of a file that the inferred columns leave out.
+// noteUnused notes what the table leaves out of a file without having been told to: a
+// line of totals, and fields that no inferred column takes.
 func (t *Table) noteUnused(name string, layout *record.Layout) {
-	const most = 10
-	unused := layout.Unused()
-	if t.sample == nil || len(unused) == 0 {
-		return
+	if layout.Schema.Footer != t.given.Footer {
+		t.noteLayout(fmt.Sprintf("the last line of %s holds totals, and is skipped (set skip_footer = 0 to keep it)", name))
 	}
-	reason := fmt.Sprintf("%s has %q, which no column takes (declare the columns, with OPTIONAL)", name, strings.Join(unused, ", "))
+	if unused := layout.Unused(); t.sample != nil && len(unused) > 0 {
+		t.noteLayout(fmt.Sprintf("%s has %q, which no column takes (declare the columns, with OPTIONAL)", name, strings.Join(unused, ", ")))
+	}
+}
+
+// noteLayout adds a note on how a file is laid out, unless there are enough of them.
+func (t *Table) noteLayout(reason string) {
+	const most = 10
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	others := 0
