@@ -90,7 +90,7 @@ func (in *Inference) gather(v *preview, header int, fileFormat *record.FileForma
 		}
 	}
 	if totalLabel.Match(last) {
-		in.note(fmt.Sprintf("a line that begins with %q is read as a row (set comment to that word to skip it)", last))
+		in.note(fmt.Sprintf("a line that begins with %q is read as a row (set footer to that word to skip it)", last))
 	}
 	return samples
 }

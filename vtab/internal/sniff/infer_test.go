@@ -27,7 +27,7 @@ func inferColumn(t *testing.T, column string, options ...string) *Inference {
 	for v := range strings.SplitSeq(column, "|") {
 		text += "x\t" + v + "\n"
 	}
-	inference, err := Infer(source.Text(text), declare(t, append(options, "header = yes", `delimiter = '\t'`)...))
+	inference, err := Infer(source.Text(text), declare(t, append(options, "header = yes", "dialect = csv", `delimiter = '\t'`)...))
 	if err != nil {
 		t.Fatal(err)
 	}

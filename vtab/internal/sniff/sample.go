@@ -91,9 +91,6 @@ func (p *sample) readHead() error {
 		}
 		last := size >= p.MaxRecord+headSize
 		if len(text) == 0 && !p.whole && last {
-			if p.Fixed() {
-				return fmt.Errorf("%w; set record_length if the records have no line ends", record.TooLongError(p.MaxRecord))
-			}
 			return record.TooLongError(p.MaxRecord)
 		}
 		if p.whole || last || len(text) > 0 && (size >= longestHead || p.hasLines(text, headLines)) {

@@ -35,7 +35,7 @@ func (v *preview) score(c candidate) float64 {
 			share = max(share, 0.9)
 		}
 	case c.prior > textPrior:
-	case count.quoting > 0.8*float64(len(table)): // quotes that open and close at it outweigh ragged rows
+	case count.quoting > 0.8*float64(len(table)) && !v.dialect.Spaced(): // quotes that open and close at it outweigh ragged rows
 		share = 1
 	case share < 0.8 || count.values == 0 || len(table) < 2 || table[0].length != fields && len(table) < 20 || v.isColumnOfValues():
 		return 0

@@ -23,23 +23,28 @@ func (w widthVotes) commonest(full int) int {
 	return best
 }
 
-// fullWidth returns where the last column ends.
-func (p *sample) fullWidth() int {
-	return slices.MaxFunc(p.Columns, func(a, b schema.Column) int { return a.To - b.To }).To
+// lastColumn returns the column that ends furthest to the right.
+func (p *sample) lastColumn() schema.Column {
+	return slices.MaxFunc(p.Columns, func(a, b schema.Column) int { return a.To - b.To })
 }
 
 // detectWidth finds the width of fixed-width lines, and whether it counts bytes or
 // characters. It returns the preview in that unit.
 func (v *preview) detectWidth(fileFormat *record.FileFormat, header int) *preview {
 	characters, bytes := widthVotes{}, widthVotes{}
-	lines, padded := 0, false
+	lines, trimmed := 0, true
 	for r := range v.body(header, len(v.Columns)) {
 		characters[utf8.RuneCount(r.text)]++
 		bytes[len(r.text)]++
 		lines++
-		padded = padded || r.text[len(r.text)-1] == ' '
+		trimmed = trimmed && r.text[len(r.text)-1] != ' '
 	}
-	full := v.fullWidth()
+	// A short last line with no line end was cut, and not trimmed.
+	if tail := v.tail(); lines > 2 && v.lines.LastLineStart(tail) < len(tail) && len(characters) == 2 {
+		lastLine := tail[v.lines.LastLineStart(tail):]
+		trimmed = trimmed && characters[utf8.RuneCount(lastLine)] > 1
+	}
+
 	inBytes := v.BytePositions
 	if !v.Settings.Has("positions") && v.RecordLength == 0 {
 		inBytes = v.countsBytes(characters, bytes, lines, header)
@@ -52,7 +57,7 @@ func (v *preview) detectWidth(fileFormat *record.FileFormat, header int) *previe
 	fileFormat.Dialects = v.dialects()
 	fileFormat.Width = max(v.Width, 0)
 	if v.Width == 0 {
-		fileFormat.Width = votes.width(full, lines, padded)
+		fileFormat.Width = votes.width(v.lastColumn(), lines, trimmed)
 		fileFormat.Ragged = fileFormat.Width == 0
 	}
 	return v
@@ -72,7 +77,7 @@ func (v *preview) countsBytes(characters, bytes widthVotes, lines, header int) b
 	if v.Width > 0 {
 		return bytes[v.Width] > characters[v.Width]
 	}
-	full := v.fullWidth()
+	full := v.lastColumn().To
 	byBytes, byCharacters := bytes[bytes.commonest(full)], characters[characters.commonest(full)]
 	switch {
 	case 2*max(byBytes, byCharacters) <= lines: // ragged lines can only show it by their values
@@ -102,7 +107,8 @@ func (v *preview) countGoodRagged(header int) (good int) {
 
 // width returns the width of most lines, or 0 if the lines are ragged. They are also
 // ragged if a writer has trimmed their spaces, however many then happen to agree.
-func (w widthVotes) width(full, lines int, padded bool) int {
+func (w widthVotes) width(last schema.Column, lines int, trimmed bool) int {
+	full := last.To
 	width := w.commonest(full)
 	if nearlyAll(w[width], lines) {
 		return width
@@ -110,15 +116,18 @@ func (w widthVotes) width(full, lines int, padded bool) int {
 	if lines == 0 || 2*w[width] < lines || 2*w[width] == lines && width != full {
 		return 0
 	}
-	shorter, overlong := 0, 0
+	shorter, lacksColumn := 0, false
 	for other, n := range w {
+		if other > max(width, full) {
+			return width // trimming makes no line longer
+		}
 		if other < full {
 			shorter += n
-		} else if other > max(width, full) {
-			overlong += n
 		}
+		lacksColumn = lacksColumn || other < last.From
 	}
-	if trimmed := !padded && overlong == 0 && shorter > 1; trimmed {
+	// One line that ends within the last column is more likely to be shifted or cut.
+	if trimmed && (shorter > 1 || lacksColumn) {
 		return 0
 	}
 	return width
