@@ -2,9 +2,11 @@ package sniff
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
@@ -53,9 +55,33 @@ func (v *preview) ruleBelow(i int) []byte {
 	return v.head[v.records[i].rule.start:v.records[i].rule.end]
 }
 
-// isGrid reports whether the table is drawn as psql and mysql do. They quote nothing.
+// isGrid reports whether the table is drawn as psql and mysql do.
 func (v *preview) isGrid() bool {
 	return v.dialect.Delimiter == "|" && bytes.Contains(v.ruleBelow(v.underlined()), []byte("-+"))
+}
+
+// quotesNothing reports whether the table is a client's output, in which quotes are text.
+func (v *preview) quotesNothing() bool {
+	isBroken := func(r sampledRecord) bool { return r.broken }
+	return v.isGrid() || v.underlined() != noHeader && v.countQuoting() == 0 && slices.ContainsFunc(v.records, isBroken)
+}
+
+// refuseWrappedValues fails if psql has spread a value over several lines, each of which
+// would pass for a row. It marks such a line with a + at the edge of the column.
+func (v *preview) refuseWrappedValues() error {
+	if len(v.Delimiters) > 0 || !v.isGrid() {
+		return nil
+	}
+	header := v.underlined()
+	rule := v.ruleBelow(header)
+	for _, r := range v.records[header+1:] {
+		atEdge := bytes.HasSuffix(r.text, []byte("+")) && utf8.RuneCount(r.text) == len(rule)
+		if atEdge || bytes.Contains(r.text, []byte("+|")) && bytes.Contains(r.text, []byte("| ")) {
+			return fmt.Errorf("line %d: psql has spread a value over several lines; export with psql --csv, or set delimiter = '|' to read each line as a row",
+				v.file.skip+v.linesBefore(r.start)+1)
+		}
+	}
+	return nil
 }
 
 // isBoxed reports whether the first and last fields are only the outside of a box.

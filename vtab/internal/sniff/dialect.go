@@ -115,7 +115,7 @@ func (p *sample) chooseQuoting(delimiter string) *preview {
 	if p.Dump != split.NoDump {
 		return best
 	}
-	if best.isGrid() && !p.Settings.Has("quote") {
+	if best.quotesNothing() && !p.Settings.Has("quote") {
 		d := *best.dialect
 		d.Quote = 0
 		return p.newPreview(&d)

@@ -46,6 +46,9 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 		return nil, err
 	}
 	v := sample.chooseDialect()
+	if err := v.refuseWrappedValues(); err != nil {
+		return nil, err
+	}
 	header := v.guessHeader()
 	if err := v.detectFooter(header); err != nil {
 		return nil, err

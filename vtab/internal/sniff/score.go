@@ -109,20 +109,22 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // isColumnOfValues reports whether each line but the first is one value, such as 12:30.
 func (v *preview) isColumnOfValues() bool {
-	return len(v.records) > 1 && !slices.ContainsFunc(v.records[1:], func(r sampledRecord) bool { return !isValue(text{bytes: v.head[r.start:r.end]}) })
+	table := v.records[v.remarks:]
+	return len(table) > 1 && !slices.ContainsFunc(table[1:], func(r sampledRecord) bool { return !isValue(text{bytes: r.text}) })
 }
 
 // isColumnOfDecimals reports whether the file is one name above numbers with commas.
 func (v *preview) isColumnOfDecimals() bool {
-	isNumber := func(r sampledRecord) bool { return classOf(text{bytes: v.head[r.start:r.end]}).IsNumber() }
-	if len(v.records) < 2 || len(v.Columns) > 1 || slices.ContainsFunc(v.records[1:], func(r sampledRecord) bool { return !isNumber(r) }) {
+	isNumber := func(r sampledRecord) bool { return classOf(text{bytes: r.text}).IsNumber() }
+	table := v.records[v.remarks:]
+	if len(table) < 2 || len(v.Columns) > 1 || slices.ContainsFunc(table[1:], func(r sampledRecord) bool { return !isNumber(r) }) {
 		return false
 	}
-	first := v.records[0]
+	first := table[0]
 	if isNumber(first) {
-		return len(v.Columns) == 1 && v.Columns[0].Class != value.Text && v.Columns[0].Field == 0 && bytes.Contains(v.head, []byte(","))
+		return len(v.Columns) == 1 && v.Columns[0].Class != value.Text && v.Columns[0].Field == 0 && bytes.Contains(v.head[first.start:], []byte(","))
 	}
-	return bytes.IndexByte(v.head, ',') > first.end
+	return !bytes.Contains(first.text, []byte(",")) && bytes.Contains(v.head[first.end:], []byte(","))
 }
 
 // agreement says how well the declared columns fit the preview. It outweighs the score.

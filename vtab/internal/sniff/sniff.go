@@ -53,6 +53,9 @@ func (f *File) read(s *schema.Schema) error {
 		return err
 	}
 	preview := sample.chooseDialect()
+	if err := preview.refuseWrappedValues(); err != nil {
+		return err
+	}
 	header := preview.declaredHeader()
 	if err := preview.detectFooter(header); err != nil {
 		return err
