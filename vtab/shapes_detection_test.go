@@ -9,7 +9,7 @@ import (
 // shown returns a table's names and rows, with their kinds of error.
 func shown(t *testing.T, text, arguments string) string {
 	t.Helper()
-	db := open(t, create("t", write(t, "t.txt", text), "max_record = '1MiB'"+arguments))
+	db := open(t, create("t", write(t, "t.txt", text), "multiline = auto"+arguments))
 	names, err := query(t, db, "SELECT group_concat(name, '|') FROM pragma_table_info('t')")
 	if err != nil {
 		t.Fatal(err)
@@ -78,8 +78,7 @@ func TestOutputOfDatabaseClients(t *testing.T) {
 		{"aligned by spaces", "  n   mean\n959  315.5\n  6   16.5\n", "", "n|mean: 959|315.5| 6|16.5|"},
 	})
 	wrapped := " id | t | n\n----+---+---\n  1 | a+| 2\n    | b |\n(1 row)\n"
-	db := open(t, create("t", write(t, "t.txt", wrapped), "id INT, t, n INT"))
-	expectError(t, db, "SELECT * FROM t", "line 3", "psql --csv")
+	expectError(t, open(t), create("t", write(t, "t.txt", wrapped), "id INT, t, n INT"), "line 3", "psql --csv")
 }
 
 func TestDumpsAreDetected(t *testing.T) {
