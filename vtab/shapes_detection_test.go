@@ -45,6 +45,7 @@ func TestWhatIsAHeader(t *testing.T) {
 		{"comments and declared columns", "# a note\n1,2\n", ", a INT, b INT", "a|b: 1|2|"},
 		{"many comments", strings.Repeat("# a; b; c\n", 300) + "a,b\n1,2\n", "", "a|b: 1|2|"},
 		{"commented names", "# the data\n# year  mean\n1959  3.5\n1960  4.5\n", "", "year|mean: 1959|3.5| 1960|4.5|"},
+		{"comments with no space", "#(C) us all\n#NET = A 10 NEW\n 1.5  2  3\n 4.5  5  6\n", "", "column1|column2|column3: 1.5|2|3| 4.5|5|6|"},
 		{"a row with #", "#f00,1\nred,2\n", "", "column1|column2: #f00|1| red|2|"},
 		{"units", "day;temp\n;[C]\n2021-03-14;21.5\n", "", "day|temp: 2021-03-14|21.5|"},
 		{"units and declared columns", "h,w\ncm,kg\n180,75\n", ", h INT, w INT", "h|w: 180|75|"},

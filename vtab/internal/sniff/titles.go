@@ -21,6 +21,7 @@ func (v *preview) findRemarks() {
 		return
 	}
 	fields := commonLength(v.records[leading:], 1)
+	v.fields = fields
 	// Where spaces part the fields, the # of "# year mean" is no name.
 	if last := &v.records[leading-1]; v.isSpaced() && last.length == fields+1 && string(last.cells[0].bytes) == "#" {
 		last.marked = true
@@ -30,28 +31,37 @@ func (v *preview) findRemarks() {
 	if v.Settings.Has("skip") {
 		return
 	}
-	for v.remarks < leading && v.isComment(v.remarks, leading, fields) {
-		v.remarks++
-	}
-	// Above a comment that is not the last line, the right length is chance.
-	for i := v.remarks; i < leading-1; i++ {
-		if v.isProse(i) && v.isComment(i, leading, fields) && v.isProse(v.remarks) {
+	// Above another comment, a line of words has the right length by chance.
+	for i := range leading {
+		if v.isComment(i, leading, fields) {
 			v.remarks = i + 1
+		} else if !v.isProse(i) && v.mayBeRow(i, leading) {
+			break
 		}
 	}
 	v.start = v.remarks
+}
+
+// mayBeRow reports whether a record is not plainly unlike the table that starts at the given record.
+func (v *preview) mayBeRow(i, table int) bool {
+	mismatches, matches := v.countMismatchesOf(&v.records[i], table-1)
+	return matches >= mismatches
 }
 
 // isComment reports whether a # line can be neither the names nor a row of the table
 // that starts at the given record.
 func (v *preview) isComment(i, table, fields int) bool {
 	r := &v.records[i]
-	if !v.isProse(i) {
-		// #7,Ann is a row even if it is a bad one.
-		return r.length == 1 && fields > 1
+	line := r.text
+	if r.length != fields {
+		names, trailing := fitHeader(v.namesOn(i), v.records[table:])
+		isNumbered := len(line) > 1 && isDigit(line[1]) // #7,Ann is a row, if a bad one
+		return len(names) != fields && !trailing && !isNumbered
 	}
-	line := v.head[r.start:r.end]
-	if r.length != fields || fields == 1 || bytes.Contains(line, []byte(": ")) || bytes.HasSuffix(line, []byte(".")) {
+	if !v.isProse(i) {
+		return false
+	}
+	if fields == 1 || bytes.Contains(line, []byte(": ")) || bytes.HasSuffix(line, []byte(".")) {
 		return true
 	}
 	// A sentence has spaces after its commas, and the table's own names may follow it.
