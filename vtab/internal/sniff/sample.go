@@ -64,9 +64,9 @@ func (f *File) sample(s *schema.Schema) (*sample, error) {
 		at := 0
 		for ; f.skip < skip && at < len(p.head); f.skip++ {
 			end, next := p.lines.LineEnd(p.head, at)
-			kind := record.Title
+			kind := TitleLine
 			if len(bytes.Trim(p.head[at:end], " \t,;|")) == 0 && !s.KeepBlank {
-				kind = record.Blank
+				kind = BlankLine
 			}
 			f.pass(kind, p.lines.Lines(p.head[at:next]), next-at)
 			at = next

@@ -3,7 +3,6 @@
 package sniff
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 
@@ -106,13 +105,13 @@ func (f *File) passHeader(v *preview, header int) {
 	for at := 0; at < end; {
 		lineEnd, next := v.dialect.LineEnd(v.head, at)
 		line := v.head[at:lineEnd]
-		kind := cmp.Or(f.Layout.Skips(line), record.Title)
+		kind := kindOf(f.Layout.Skips(line), TitleLine)
 		switch {
 		case at == titles: // its quotes may hold line ends
-			kind = record.Header
+			kind = HeaderLine
 			next = v.records[header].next
-		case at > titles && kind == record.Title, next == titles && header != noHeader && split.IsRule(line):
-			kind = record.Header
+		case at > titles && kind == TitleLine, next == titles && header != noHeader && split.IsRule(line):
+			kind = HeaderLine
 		}
 		if at < titles {
 			f.skip++
