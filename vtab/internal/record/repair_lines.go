@@ -3,6 +3,8 @@ package record
 import (
 	"errors"
 	"slices"
+
+	"github.com/flatsift/flatsift/vtab/internal/split"
 )
 
 // join is a run of lines that could be the pieces of one record.
@@ -88,6 +90,10 @@ func (r *Reader) continues(piece *Row, fields int) bool {
 	if piece.Skip == Blank {
 		piece.Dialect.Split(&piece.Record, r.Data, piece.Start, piece.End, r.reach(piece.End))
 		return r.Least > 1
+	}
+	if piece.is(UnknownRecord) { // the rest of a broken record does not begin with its type
+		piece.Dialect.Split(&piece.Record, r.Data, piece.Start, piece.End, r.reach(piece.End))
+		return piece.Record.Status == split.Sound && fields < r.Least
 	}
 	return piece.is(TooFewFields) || piece.Skip == NotSkipped && piece.WellFormed() && fields < r.Least
 }

@@ -36,17 +36,18 @@ import (
 type fastPath struct {
 	// indexed is set if an Index can split the file. If not, each line is split by
 	// itself, and each of its fields has two separators of its own.
-	indexed      bool
-	spaced       bool // readSpaced can split the file
-	mayBeNoRow   bool // a line that is not blank may be skipped, or of an unknown type
-	repairsLines bool
-	dialect      *split.Dialect
-	index        split.Index
-	run          int // bytes to index next
-	record       split.Record
-	refs         []value.Ref // the records with all their fields, still to be checked
-	skipped      [256]bool   // the bytes that a line which is no row can begin with
-	pictured     []int       // the columns that have a PICTURE
+	indexed       bool
+	spaced        bool // readSpaced can split the file
+	mayBeNoRow    bool // a line that is not blank may be skipped, or of an unknown type
+	endsHoldLines bool // a record may have line feeds that _line counts
+	repairsLines  bool
+	dialect       *split.Dialect
+	index         split.Index
+	run           int // bytes to index next
+	record        split.Record
+	refs          []value.Ref // the records with all their fields, still to be checked
+	skipped       [256]bool   // the bytes that a line which is no row can begin with
+	pictured      []int       // the columns that have a PICTURE
 
 	escapesBytes       bool        // an escape in the batch may spell text that is not UTF-8
 	unescaped, escaped []value.Ref // room for refs, divided by a field of a dump
@@ -61,6 +62,7 @@ func (f *fastPath) reset(layout *record.Layout) {
 	f.repairsLines = layout.Schema.Repairs&schema.RepairLines != 0
 	f.indexed = len(layout.Dialects) == 1 && d.Indexable()
 	f.spaced = d.Spaced() && d.Newline == "" && d.Escape == 0 && !f.repairsLines
+	f.endsHoldLines = d.Numbering() != d
 	f.mayBeNoRow = layout.Schema.Comment != "" || len(layout.Schema.Records)+len(layout.Schema.OtherRecords) > 0
 	f.index.Separators = f.index.Separators[:0]
 	if !f.indexed {

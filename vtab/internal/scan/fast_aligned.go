@@ -1,10 +1,7 @@
 package scan
 
 import (
-	"bytes"
 	"unicode/utf8"
-
-	"github.com/segmentio/asm/ascii"
 
 	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/split"
@@ -32,38 +29,51 @@ func (w *worker) readSpaced() {
 // fields are in their places. Any other line goes to the plain reader.
 func (w *worker) readFixed() {
 	f, b, r := &w.fast, w.batch, &w.reader
-	d, start := f.dialect, b.end
-	end, next := d.LineEnd(b.Data, start)
+	d, start, first := f.dialect, b.end, len(f.index.Separators)
+	end, next, isASCII := d.ASCIILineEnd(b.Data, start)
 	line := b.Data[start:end]
-	fields, width := f.record.Fields[:0], len(line)
-	isASCII := ascii.Valid(line)
+	width := len(line)
 	if isASCII || d.Bytes {
-		for _, span := range d.Ranges {
-			fields = append(fields, split.Field{Start: start + min(span.From, width), End: start + min(span.To, width)})
-		}
-		f.record.Fields = fields
+		f.index.Separators = d.AppendRanges(f.index.Separators, b.Data, start, end)
 	} else {
 		d.Split(&f.record, b.Data, start, end, split.Line(end))
-		fields, width = f.record.Fields, f.record.Count
+		w.addFields(d, f.record.Fields)
+		width = f.record.Count
 	}
 	wrongWidth := r.Width != 0 && width != r.Width || r.Ragged && r.CutColumn(width) != record.NoColumn
 	badText := !isASCII && (!r.Clean && !r.WellEncoded(line) || d.Bytes && dividesCharacter(line, d.Ranges))
-	if wrongWidth || badText || len(line) > r.Schema.MaxRecord || !r.BeginsRow(line) || w.hasShiftedPicture(fields) {
+	shifted := len(f.pictured) > 0 && w.hasShiftedPicture(start, end, isASCII || d.Bytes)
+	if wrongWidth || badText || shifted || len(line) > r.Schema.MaxRecord || isBlank(line) || f.mayBeNoRow && !r.BeginsRow(line) {
+		f.index.Separators = f.index.Separators[:first]
 		w.readPlain()
 		return
 	}
 	lines := 1
-	if d.Newline != "" && d.Numbering() != d {
+	if f.endsHoldLines {
 		lines = d.Lines(b.Data[start:next])
 	}
-	w.take(place{start: uint32(start), end: uint32(end), line: uint32(w.lines)}, w.addFields(d, fields), next, lines)
+	w.take(place{start: uint32(start), end: uint32(end), line: uint32(w.lines)}, uint32(first), next, lines)
 }
 
-// hasShiftedPicture reports whether a field with a PICTURE ends in a space.
-func (w *worker) hasShiftedPicture(fields []split.Field) bool {
-	for _, column := range w.fast.pictured {
-		field := fields[column]
-		if bytes.HasSuffix(w.batch.Data[field.Start:field.End], []byte(" ")) {
+func isBlank(line []byte) bool {
+	for _, c := range line {
+		if c != ' ' && c != '\t' {
+			return false
+		}
+	}
+	return true
+}
+
+// hasShiftedPicture reports whether a field with a PICTURE ends in a space. Unless
+// positions are bytes, the line must be the last that was split.
+func (w *worker) hasShiftedPicture(start, end int, inBytes bool) bool {
+	f := &w.fast
+	for _, column := range f.pictured {
+		fieldEnd := min(start+f.dialect.Ranges[column].To, end)
+		if !inBytes {
+			fieldEnd = f.record.Fields[column].End
+		}
+		if fieldEnd > start && w.batch.Data[fieldEnd-1] == ' ' {
 			return true
 		}
 	}

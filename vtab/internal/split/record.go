@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"math"
 	"unicode/utf8"
-
-	"github.com/segmentio/asm/ascii"
 )
 
 // Field is where a field stands in the data, with its quotes and padding.
@@ -204,7 +202,7 @@ func (d *Dialect) escaped(data []byte, from, at int) bool {
 
 // Width returns the length of a fixed-width line, in the unit of its Ranges.
 func (d *Dialect) Width(line []byte) int {
-	if d.Bytes || ascii.Valid(line) {
+	if d.Bytes {
 		return len(line)
 	}
 	return utf8.RuneCount(line)
