@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"github.com/flatsift/flatsift/shell/internal/render"
 	"github.com/flatsift/flatsift/vtab/outfile"
 )
 
@@ -8,7 +9,8 @@ import (
 type outputFile struct {
 	*outfile.File
 	name       string
-	incomplete error // why it must not take its place
+	written    render.Format // of the last result in it, or ""
+	incomplete error         // why it must not take its place
 }
 
 func (s *Shell) createOutput(name string) (*outputFile, error) {

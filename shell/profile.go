@@ -41,7 +41,11 @@ func (s *Shell) profile(table, checker string) error {
 	to, options := s.results()
 	options.MaxRows = 0
 	names, rows := report.ProfileRows(result, s.onScreen() && options.Format == render.Table)
+	if err := s.claimDestination(options.Format); err != nil {
+		return err
+	}
 	w := render.NewWriter(to, names, options)
+	defer w.Discard()
 	if err := w.Write(rows); err != nil {
 		return err
 	}

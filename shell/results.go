@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
@@ -36,6 +37,25 @@ func (s *Shell) results() (io.Writer, render.Options) {
 	return s.stdout, options
 }
 
+// claimDestination notes that something in a format is about to be written. It fails
+// if that would garble a terminal, or spoil a binary file by adding to it.
+func (s *Shell) claimDestination(format render.Format) error {
+	written, isTerminal := &s.writtenToStdout, s.stdout.terminal
+	if file := cmp.Or(s.once, s.output); file != nil {
+		written, isTerminal = &file.written, file.IsTerminal()
+	}
+	switch {
+	case format.IsBinary() && isTerminal:
+		return fmt.Errorf("%s is not for a terminal; name a file with -o or .once", format)
+	case written.IsBinary():
+		return fmt.Errorf("the format %s holds one result and nothing else; give each its own file with .once", *written)
+	case format.IsBinary() && *written != "":
+		return fmt.Errorf("the format %s holds one result and nothing else; give each its own file with .once", format)
+	}
+	*written = format
+	return nil
+}
+
 // format returns the format of the next result.
 func (s *Shell) format() render.Format {
 	_, options := s.results()
@@ -44,6 +64,9 @@ func (s *Shell) format() render.Format {
 
 // print writes text that is a result.
 func (s *Shell) print(text string) error {
+	if err := s.claimDestination(render.Raw); err != nil {
+		return err
+	}
 	_, err := io.WriteString(s.destination(), text)
 	return err
 }

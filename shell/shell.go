@@ -43,6 +43,8 @@ type Shell struct {
 	activity    activity
 	noted       map[string]bool // the notes that were shown
 	depth       int             // of .read
+
+	writtenToStdout render.Format // of the last result there, or ""
 }
 
 // Formats lists the output formats.

@@ -60,7 +60,12 @@ func (s *Shell) show(statement *session.Statement) error {
 		return statement.EachBlock(nil, func(*session.Block) error { return nil })
 	}
 	to, options := s.results()
+	if err := s.claimDestination(options.Format); err != nil {
+		return err
+	}
+	options.Origins = statement.Origins()
 	w := render.NewWriter(to, columns, options) // it holds the header back until it has rows, or is closed
+	defer w.Discard()
 	begun := false
 	err := statement.EachBlock(nil, func(b *session.Block) error {
 		if len(b.Rows) == 0 {
@@ -70,9 +75,9 @@ func (s *Shell) show(statement *session.Statement) error {
 		return w.Write(b)
 	})
 	if err == nil {
-		return w.Close()
+		err = w.Close()
 	}
-	if begun && s.once == nil && s.output != nil {
+	if err != nil && (begun || options.Format.IsBinary()) && s.once == nil && s.output != nil {
 		s.output.incomplete = fmt.Errorf("%s was not written, since it would hold part of a result that failed", s.output.name)
 	}
 	return err

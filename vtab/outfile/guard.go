@@ -3,6 +3,7 @@ package outfile
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 
@@ -47,4 +48,9 @@ func SameFile(a, b string) bool {
 	first, firstErr := os.Stat(a)
 	second, secondErr := os.Stat(b)
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+// SamePlace reports whether two names are the same in one folder. The file need not exist.
+func SamePlace(a, b string) bool {
+	return filepath.Base(a) == filepath.Base(b) && SameFile(filepath.Dir(a), filepath.Dir(b))
 }

@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"golang.org/x/term"
+
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -114,6 +116,9 @@ func (f *File) withName(err error) error {
 
 // IsStream reports whether what is written goes straight out, so that Discard cannot take it back.
 func (f *File) IsStream() bool { return f.path == "" }
+
+// IsTerminal reports whether the file is a terminal, which binary data would garble.
+func (f *File) IsTerminal() bool { return f.IsStream() && term.IsTerminal(int(f.file.Fd())) }
 
 func (f *File) Write(p []byte) (int, error) {
 	n, err := f.file.Write(p)

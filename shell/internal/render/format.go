@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/flatsift/flatsift/vtab/outfile/workbook"
 )
 
 // Format is the name of an output format.
@@ -21,16 +23,22 @@ const (
 	Markdown Format = "markdown"
 	Line     Format = "line"
 	Raw      Format = "raw"
+	Parquet  Format = "parquet"
+	Workbook Format = "xlsx"
 )
 
 // Formats lists the names of the formats.
-var Formats = []string{"table", "csv", "tsv", "json", "jsonl", "markdown", "line", "raw"}
+var Formats = []string{"table", "csv", "tsv", "json", "jsonl", "markdown", "line", "raw", "parquet", "xlsx"}
+
+// IsBinary reports whether the format is no text, and so holds one result and nothing else.
+func (f Format) IsBinary() bool { return f == Parquet || f == Workbook }
 
 // extensions holds the endings of file names that pick a format.
 var extensions = map[string]Format{
 	".csv": CSV, ".tsv": TSV, ".tab": TSV,
 	".json": JSON, ".jsonl": JSONL, ".ndjson": JSONL,
 	".md": Markdown, ".markdown": Markdown,
+	".parquet": Parquet, ".xlsx": Workbook,
 }
 
 // NewWriter returns a writer of a result with the given columns.
@@ -44,6 +52,10 @@ func NewWriter(to io.Writer, columns []string, o Options) Writer {
 		return newTextWriter(to, &markdown{columns: columns, null: o.null("")})
 	case Line:
 		return newTextWriter(to, newLines(columns, o.null("NULL")))
+	case Parquet:
+		return newParquet(to, columns, o)
+	case Workbook:
+		return workbook.NewWriter(to, columns, workbook.Options{NoHeader: o.NoHeader})
 	default: // CSV, TSV and Raw
 		return newTextWriter(to, newDelimited(columns, o))
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/flatsift/flatsift/vtab/outfile/delimited"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -58,7 +59,7 @@ func (o *objects) rows(out []byte, b *session.Block) []byte {
 			case session.Blob:
 				out = append(hex.AppendEncode(append(out, '"'), v.Bytes()), '"')
 			default:
-				out = appendNumber(out, v)
+				out = delimited.AppendNumber(out, v)
 			}
 		}
 		out = append(out, '}')

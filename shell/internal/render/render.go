@@ -12,6 +12,8 @@ type Options struct {
 	Format   Format
 	NoHeader bool
 	Null     *string // what stands for NULL, if not the format's own
+	// Origins holds, for each column, the flatfile column that it is, or nil. It may be empty.
+	Origins []*session.DeclaredColumn
 
 	// These are for a terminal. A table is elided only if Width is set.
 	Width, MaxRows int
@@ -32,6 +34,8 @@ type Writer interface {
 	Write(b *session.Block) error
 	// Close ends a result that is complete. It is not called for one that failed.
 	Close() error
+	// Discard releases the writer, whether or not it was closed.
+	Discard()
 }
 
 // encoder appends the parts of a result in a format that is text.
@@ -53,6 +57,8 @@ func newTextWriter(to io.Writer, e encoder) Writer { return &textWriter{to, e, e
 func (w *textWriter) Write(b *session.Block) error { return w.send(w.encoder.rows(w.buffer, b)) }
 
 func (w *textWriter) Close() error { return w.send(w.encoder.end(w.buffer)) }
+
+func (w *textWriter) Discard() {}
 
 func (w *textWriter) send(out []byte) (err error) {
 	w.buffer = out[:0]

@@ -1,4 +1,8 @@
-package render
+// Package delimited writes rows as CSV or TSV that reads back as the same values.
+//
+// It serves the flatsift command and the targets of a load. Its exported names
+// may change in any release.
+package delimited
 
 import (
 	"bytes"
@@ -7,8 +11,16 @@ import (
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
-// delimited is csv, tsv and raw.
-type delimited struct {
+// Options says how rows are written.
+type Options struct {
+	Separator byte
+	Null      string // what stands for NULL
+	NoHeader  bool
+	Raw       bool // no header and no quotes
+}
+
+// Encoder appends the lines of one file.
+type Encoder struct {
 	header    []string
 	separator byte
 	null      string
@@ -21,11 +33,9 @@ const delimiters = ",;\t|"
 // endOfCopy ends the data of PostgreSQL's COPY, if it is alone on a line and unquoted.
 const endOfCopy = `\.`
 
-func newDelimited(columns []string, o Options) *delimited {
-	d := &delimited{separator: '\t', null: o.null(""), quoting: o.Format != Raw}
-	if o.Format == CSV {
-		d.separator = ','
-	}
+// NewEncoder returns an encoder of rows with the given columns.
+func NewEncoder(columns []string, o Options) *Encoder {
+	d := &Encoder{separator: o.Separator, null: o.Null, quoting: !o.Raw}
 	if d.quoting && !o.NoHeader {
 		d.header = columns
 	}
@@ -39,7 +49,8 @@ func newDelimited(columns []string, o Options) *delimited {
 	return d
 }
 
-func (d *delimited) begin(out []byte) []byte {
+// AppendHeader appends the line of names, if there is to be one.
+func (d *Encoder) AppendHeader(out []byte) []byte {
 	for _, name := range d.header {
 		if d.separator == '\t' && strings.ContainsAny(name, delimiters) { // a reader might take it for the delimiter
 			out = appendQuoted(out, []byte(name))
@@ -54,14 +65,15 @@ func (d *delimited) begin(out []byte) []byte {
 	return out
 }
 
-func (d *delimited) rows(out []byte, b *session.Block) []byte {
+// AppendRows appends a line for each row of a block.
+func (d *Encoder) AppendRows(out []byte, b *session.Block) []byte {
 	for _, row := range b.Rows {
 		for i := range b.Columns {
 			switch kind, bits := b.Columns[i].Kinds[row], b.Columns[i].Bits[row]; {
 			case kind == session.Null:
 				out = append(out, d.null...)
 			case kind < session.Text:
-				out = appendNumber(out, session.Value{Kind: kind, Bits: bits})
+				out = AppendNumber(out, session.Value{Kind: kind, Bits: bits})
 			case d.quoting:
 				out = d.appendField(out, b.Bytes(bits))
 			default:
@@ -74,10 +86,8 @@ func (d *delimited) rows(out []byte, b *session.Block) []byte {
 	return out
 }
 
-func (d *delimited) end(out []byte) []byte { return out }
-
 // appendField quotes all text that would not read back as itself.
-func (d *delimited) appendField(out, text []byte) []byte {
+func (d *Encoder) appendField(out, text []byte) []byte {
 	var special byte
 	for _, c := range text {
 		special |= d.special[c]
