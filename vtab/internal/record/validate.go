@@ -114,22 +114,19 @@ func (r *Reader) Value(d *split.Dialect, column int, raw []byte, arena *[]byte) 
 	if quoted && d.Trim && c.Class != value.Text {
 		text = split.TrimSpaces(text)
 	}
-	empty := len(text) == 0 && (!quoted || c.Class != value.Text)
-	if d.Dump != split.NoDump { // it spells its NULLs out, and its escapes can make any byte
-		empty = empty && c.Class != value.Text || d.IsNull(raw)
-		if d.Dump == split.Postgres && len(text) != len(raw) && !utf8.Valid(text) {
-			return cell.Value{}, BadEncoding, value.OK
-		}
-	}
+	// Quotes keep an empty text from being NULL. So does a dump, which spells its NULLs out.
+	keepsEmpty := c.Class == value.Text && (quoted || d.Dump != split.NoDump)
+	empty := len(text) == 0 && !keepsEmpty
+	null := d.IsNull(raw)
 	switch {
-	case empty && c.Default != nil && !d.IsNull(raw):
+	case empty && c.Default != nil && !null:
 		return c.Default.Value, None, value.OK
-	case empty || !quoted && r.IsNull(text) || isAmong(text, c.NullIf):
+	case empty || null || !quoted && r.IsNull(text) || isAmong(text, c.NullIf):
 		if c.NotNull {
 			return cell.Value{}, MissingValue, value.OK
 		}
 		return cell.Value{}, None, value.OK
-	case (!r.Clean || d.Bytes) && !r.WellEncoded(text): // a byte position can divide a character
+	case r.isBadlyEncoded(d, raw, text):
 		return cell.Value{}, BadEncoding, value.OK
 	case c.Picture != nil && d.Ranges != nil && raw[len(raw)-1] == ' ': // its digits are out of place
 		return cell.Value{}, BadValue, value.Malformed
@@ -142,6 +139,15 @@ func (r *Reader) Value(d *split.Dialect, column int, raw []byte, arena *[]byte) 
 	default:
 		return v, BadValue, fault
 	}
+}
+
+// isBadlyEncoded reports whether the text of a field is not valid. That can be so even
+// in a Clean file: an escape can spell any byte, and a byte position can divide a character.
+func (r *Reader) isBadlyEncoded(d *split.Dialect, raw, text []byte) bool {
+	if d.Dump == split.Postgres && len(text) != len(raw) && !utf8.Valid(text) {
+		return true
+	}
+	return (!r.Clean || d.Bytes) && !r.WellEncoded(text)
 }
 
 // IsNull reports whether text is one of the words for NULL.

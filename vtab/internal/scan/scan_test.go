@@ -57,48 +57,16 @@ func dirtyTable(r *rand.Rand) (arguments []string, text string) {
 			settings[option[0]] = option[1:]
 		}
 	}
-	fixed, spaced := r.IntN(8) == 0, delimiter == `\s+`
-	switch {
-	case fixed:
-		delete(settings, "delimiter")
-		settings["width"] = []string{pick(r, "any", "auto", "ragged", "25")}
-		settings["positions"] = []string{pick(r, "bytes", "characters")}
-		if newline == "" && r.IntN(4) == 0 {
-			settings["record_length"] = []string{"25"}
-		}
-	case r.IntN(5) == 0 && !spaced:
-		delete(settings, "quote")
-		settings["dialect"] = []string{pick(r, "postgres", "mysql")}
-	}
-	if spaced && !fixed {
-		settings["delimiter"] = []string{delimiter}
-	}
+	spaced := delimiter == `\s+`
+	fixed, ending := chooseShape(r, settings, spaced)
 	if spaced {
 		delimiter = pick(r, " ", "   ", " \t")
-	}
-	ending := pick(r, "", "", "", "", "\x1a", "+--+\n\n(3 rows)\n", "\\.\n", "TRL")
-	if ending == "TRL" {
-		settings["footer"] = []string{ending}
 	}
 	var columns [][]string
 	var names []string
 	for i, count := 0, 1+r.IntN(5); i < count; i++ {
 		kind := kinds[pick(r, 0, 1, 1, r.IntN(len(kinds)), r.IntN(len(kinds)))]
-		clause := ""
-		switch n := r.IntN(6); {
-		case fixed && strings.Contains(kind[0], "PICTURE"):
-			clause = fmt.Sprintf(" POSITION(%d:%d)", 1+4*i, 3+4*i)
-		case fixed:
-			clause = fmt.Sprintf(" POSITION(%d:%d)", 1+4*i, 3+4*i+r.IntN(4))
-		case n == 3 && r.IntN(9) == 0 && !spaced:
-			clause = " TERMINATED BY ';'"
-		case n == 0 && i == count-1:
-			clause = " OPTIONAL"
-		case n == 1 && i == 1 && kind[0] == "TEXT":
-			clause = " OVERFLOW"
-		case n == 2 && i == 0 && kind[0] == "INTEGER":
-			clause = " CHECK (c0 != 7)"
-		}
+		clause := chooseClause(r, kind[0], i, count, fixed, spaced)
 		columns, names = append(columns, kind[1:]), append(names, fmt.Sprint("c", i))
 		arguments = append(arguments, names[i]+" "+kind[0]+clause)
 	}
@@ -125,6 +93,51 @@ func dirtyTable(r *rand.Rand) (arguments []string, text string) {
 	return append(arguments, settings.SQL()...), b.String() + ending
 }
 
+// chooseClause returns a clause for column i of count, or none.
+func chooseClause(r *rand.Rand, kind string, i, count int, fixed, spaced bool) string {
+	clause := ""
+	switch n := r.IntN(6); {
+	case fixed && strings.Contains(kind, "PICTURE"):
+		clause = fmt.Sprintf(" POSITION(%d:%d)", 1+4*i, 3+4*i)
+	case fixed:
+		clause = fmt.Sprintf(" POSITION(%d:%d)", 1+4*i, 3+4*i+r.IntN(4))
+	case n == 3 && r.IntN(9) == 0 && !spaced:
+		clause = " TERMINATED BY ';'"
+	case n == 0 && i == count-1:
+		clause = " OPTIONAL"
+	case n == 1 && i == 1 && kind == "TEXT":
+		clause = " OVERFLOW"
+	case n == 2 && i == 0 && kind == "INTEGER":
+		clause = " CHECK (c0 != 7)"
+	}
+	return clause
+}
+
+// chooseShape may make the table one of fixed width or a dump, and returns what its file is to end with.
+func chooseShape(r *rand.Rand, settings schema.Settings, spaced bool) (fixed bool, ending string) {
+	fixed = r.IntN(8) == 0
+	switch {
+	case fixed:
+		delete(settings, "delimiter")
+		settings["width"] = []string{pick(r, "any", "auto", "ragged", "25")}
+		settings["positions"] = []string{pick(r, "bytes", "characters")}
+		if !settings.Has("newline") && r.IntN(4) == 0 {
+			settings["record_length"] = []string{"25"}
+		}
+	case r.IntN(5) == 0 && !spaced:
+		delete(settings, "quote")
+		settings["dialect"] = []string{pick(r, "postgres", "mysql")}
+	}
+	if spaced && !fixed {
+		settings["delimiter"] = []string{`\s+`}
+	}
+	ending = pick(r, "", "", "", "", "\x1a", "+--+\n\n(3 rows)\n", "\\.\n", "TRL")
+	if ending == "TRL" {
+		settings["footer"] = []string{ending}
+	}
+	return fixed, ending
+}
+
 // alignedLines returns lines of 25 characters, or now and then of fewer, with a value at every fourth.
 func alignedLines(r *rand.Rand, columns [][]string, newline string, runOn bool) string {
 	var b strings.Builder
@@ -134,7 +147,7 @@ func alignedLines(r *rand.Rand, columns [][]string, newline string, runOn bool) 
 			line += fmt.Sprintf(pick(r, "%3.3s ", "%-3.3s "), pick(r, values...))
 		}
 		line = strings.NewReplacer("\n", " ", "\r", " ").Replace(line)
-		b.WriteString(fmt.Sprintf("%-*.*s", pick(r, 25, 25, 25, 0), pick(r, 25, 25, 25, r.IntN(25)), line))
+		fmt.Fprintf(&b, "%-*.*s", pick(r, 25, 25, 25, 0), pick(r, 25, 25, 25, r.IntN(25)), line)
 		if !runOn {
 			b.WriteString(cmp.Or(newline, "\n"))
 		}

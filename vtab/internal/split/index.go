@@ -71,7 +71,8 @@ func (x *Index) Run(data []byte, start, want int) (irregular bool) {
 			m, keep := &blocks[len(blocks)-1], ^uint64(0)>>past
 			*m = masks{m.delimiter & keep, m.quote & keep, m.lf & keep, m.cr & keep, m.escape & keep}
 		}
-		count, recordEnds := len(blocks), false
+		count := len(blocks)
+		var recordEnds bool
 		if x.dump != NoDump {
 			recordEnds = x.resolveDump(blocks, &state)
 		} else {
