@@ -119,6 +119,7 @@ func TestALineOfTotalsIsNotARow(t *testing.T) {
 		{"declared columns", rows + "Grand total:,7\n", ", k, n INT", want},
 		{"unlabelled", rows + ",7\n", "", want},
 		{"decimal commas", "k;n\na;1,5\nb;2,25\nSumme;3,75\n", "", "k|n: a|1.5| b|2.25|"},
+		{"beside a bad value", rows + "d,2x\nTotal,9\n", ", k, n INT", want + " d||bad_value"},
 		{"a company", rows + "Total,9\n", "", want + " Total|9|"},
 		{"a sum by chance", rows + "d,7\n", "", want + " d|7|"},
 		{"kept", rows + "Total,7\n", ", skip_footer = 0", want + " Total|7|"},

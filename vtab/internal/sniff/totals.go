@@ -82,52 +82,63 @@ func (v *preview) lastRecord(header int) *sampledRecord {
 }
 
 // addsUp reports whether the last record has the sums of the rows above it. With a label
-// one sum is enough, and it may be rounded. If only some rows were sampled, it must be
-// more than their sum. With no label, every cell must be an exact sum.
+// one sum is enough, and it may be rounded. If some numbers were not sampled or cannot be
+// read, it must be more than the sum of the rest. With no label, every cell must be an
+// exact sum.
 func (v *preview) addsUp(last *sampledRecord, header int, labelled bool, mark value.Mark) bool {
 	sums := make([]float64, len(last.cells)) // with the last record
+	partial := make([]bool, len(last.cells))
 	rows, unnamed := 0, 0
 	for r := range v.body(header, len(last.cells)) {
 		rows++
 		if len(r.cells[0].bytes) == 0 {
 			unnamed++
 		}
-		for field, cell := range r.cells[:min(len(r.cells), len(sums))] {
-			if len(last.cells[field].bytes) > 0 {
-				sums[field] += amountOf(cell, mark)
+		for field := range sums {
+			if len(last.cells[field].bytes) == 0 {
+				continue
+			}
+			if field >= len(r.cells) || len(r.cells) > max(len(last.cells), v.fields) {
+				partial[field] = true
+			} else if cell := r.cells[field]; len(cell.bytes) > 0 && !v.isNullWord(cell) {
+				amount, ok := amountOf(cell, mark)
+				sums[field] += amount
+				partial[field] = partial[field] || !ok
 			}
 		}
 	}
-	const exact, rounded, manyRows, fewestUnlabelled = 1e-9, 0.002, 100, 3
+	const exact, rounded, fewestRows = 1e-9, 0.002, 3
 	tolerance := exact
 	if labelled {
 		tolerance = rounded
 	}
-	matching := 0
+	equal, exceeding := 0, 0
 	for field, cell := range last.cells {
-		total := amountOf(cell, mark)
+		total, _ := amountOf(cell, mark)
 		above := sums[field] - total
-		if total != 0 && math.Abs(total-above) <= tolerance*math.Abs(total) || labelled && !v.complete && rows > manyRows && above > 0 && total > above {
-			matching++
+		if total != 0 && math.Abs(total-above) <= tolerance*math.Abs(total) {
+			equal++
+		} else if (partial[field] || !v.complete) && above > 0 && total > above {
+			exceeding++
 		}
 	}
 	if labelled {
-		return matching > 0
+		return equal > 0 || exceeding > 0 && rows > fewestRows
 	}
-	return v.complete && rows > fewestUnlabelled && unnamed == 1 && matching == last.filled()
+	return v.complete && rows > fewestRows && unnamed == 1 && equal == last.filled()
 }
 
-// amountOf returns the number in a cell, or 0.
-func amountOf(c text, mark value.Mark) float64 {
+// amountOf returns the number in a cell, if it has one.
+func amountOf(c text, mark value.Mark) (amount float64, ok bool) {
 	if len(c.bytes) == 0 {
-		return 0
+		return 0, false
 	}
 	var arena []byte
 	for _, t := range []value.Type{{Class: value.Real}, {Class: value.Money, AnyUnit: true}} {
 		parser := value.Parser{Type: t, Mark: mark}
-		if amount, fault := parser.Parse(c.bytes, &arena); fault == value.OK {
-			return amount.Real()
+		if v, fault := parser.Parse(c.bytes, &arena); fault == value.OK {
+			return v.Real(), true
 		}
 	}
-	return 0
+	return 0, false
 }
