@@ -88,6 +88,8 @@ func TestDumpsAreDetected(t *testing.T) {
 		{"postgres", "1\ta\\tb\\\\\n2\t\\N\n3\t\"x\n", "", names + "1|a\tb\\| 2|| 3|\"x|"},
 		{"mysql", "1\ta\\\nb\n2\t\\N\n", "", names + "1|a\nb| 2||"},
 		{"only text", "Al\tRome\nBo\t\\N\n", "", names + "Al|Rome| Bo||"},
+		{"a tab in one value", "1,a\n2,b\n3,c\t\\N\n", "", names + "1|a| 2|b| 3|c\t\\N|"},
+		{"a title with an escaped line end", "a\\\nb\nk\tn\nx\t1\ny\t\\N\n", "", "k|n: x|1| y||"},
 		{"paths", "1\tC:\\data\\new\n2\t\\N\n", "", names + `1|C:\data\new| 2|\N|`},
 	})
 }

@@ -68,5 +68,9 @@ func (v *preview) asDump() *preview {
 	if !signs.postgres && bytes.Contains(v.head, []byte("\n")) && bytes.Count(v.head, []byte("\r")) > bytes.Count(v.head, []byte("\r\n")) {
 		format = split.MySQL
 	}
-	return v.newPreview(v.Dialect("\t").AsDump(format))
+	dump := v.newPreview(v.Dialect("\t").AsDump(format))
+	if dump.fields == 1 && v.dialect.Delimiter != "\t" { // the tabs are only in a few values
+		return v
+	}
+	return dump
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/source"
+	"github.com/flatsift/flatsift/vtab/internal/split"
 )
 
 // Inference is the declaration that a file suggests. It holds nothing that a
@@ -151,9 +152,10 @@ func (in *Inference) note(text string) {
 
 // linesBefore counts the lines above an offset in the head, as the skip option does.
 func (v *preview) linesBefore(offset int) int {
+	plain := split.Dialect{Newline: v.dialect.Newline} // skip knows no escaped line ends
 	lines := 0
 	for at := 0; at < offset; lines++ {
-		_, at = v.dialect.LineEnd(v.head, at)
+		_, at = plain.LineEnd(v.head, at)
 	}
 	return lines
 }

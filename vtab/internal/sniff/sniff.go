@@ -102,6 +102,7 @@ func (f *File) passHeader(v *preview, header int) {
 	if header != noHeader {
 		titles = v.records[header].start
 	}
+	f.skip += v.linesBefore(titles)
 	for at := 0; at < end; {
 		lineEnd, next := v.dialect.LineEnd(v.head, at)
 		line := v.head[at:lineEnd]
@@ -112,9 +113,6 @@ func (f *File) passHeader(v *preview, header int) {
 			next = v.records[header].next
 		case at > titles && kind == TitleLine, next == titles && header != noHeader && split.IsRule(line):
 			kind = HeaderLine
-		}
-		if at < titles {
-			f.skip++
 		}
 		f.pass(kind, v.dialect.Lines(v.head[at:next]), next-at)
 		at = next
