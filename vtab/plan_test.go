@@ -230,6 +230,7 @@ func TestPlans(t *testing.T) {
 }
 
 func testPlans(t *testing.T) {
+	t.Helper()
 	db := open(t, create("big", write(t, "big.csv", numbered(50_000)), numberedColumns), create("small", write(t, "small.csv", numbered(2000)), numberedColumns))
 	exec(t, db, "CREATE TABLE u(x)")
 	looksUp := func(plan string) bool { return strings.Contains(plan, `"Terms"`) }

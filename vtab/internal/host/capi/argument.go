@@ -61,12 +61,12 @@ func (a *argument) AppendText(out []byte) []byte {
 func (a *argument) List() iter.Seq[host.Argument] {
 	return func(yield func(host.Argument) bool) {
 		item := &argument{api: a.api}
-		code := C.api_vtab_in_first(a.api, a.value, &item.value)
+		code := C.api_vtab_in_first(a.api, a.value, &item.value) //nolint:gocritic // it misreads the code that cgo generates
 		for code == C.SQLITE_OK {
 			if !yield(item) {
 				return
 			}
-			code = C.api_vtab_in_next(a.api, a.value, &item.value)
+			code = C.api_vtab_in_next(a.api, a.value, &item.value) //nolint:gocritic // it misreads the code that cgo generates
 		}
 		if code != C.SQLITE_DONE {
 			panic(C.GoString(C.api_errstr(a.api, code)))

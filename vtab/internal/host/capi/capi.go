@@ -82,7 +82,7 @@ func (d database) QueryInt(sql string) (int64, error) {
 	text := C.CString(sql)
 	defer C.free(unsafe.Pointer(text))
 	var statement *C.sqlite3_stmt
-	if err := d.errorOf(C.api_prepare_v2(d.api, d.handle, text, -1, &statement, nil)); err != nil {
+	if err := d.errorOf(C.api_prepare_v2(d.api, d.handle, text, -1, &statement, nil)); err != nil { //nolint:gocritic // it misreads the code that cgo generates
 		return 0, err
 	}
 	defer C.api_finalize(d.api, statement)

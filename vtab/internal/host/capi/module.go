@@ -88,7 +88,7 @@ func readQuestion(api *C.routines, c *C.sqlite3_index_info) *host.IndexInfo {
 			In:        C.api_vtab_in(api, c, C.int(i), -1) != 0,
 		}
 		var literal *C.sqlite3_value
-		code := C.api_vtab_rhs_value(api, c, C.int(i), &literal)
+		code := C.api_vtab_rhs_value(api, c, C.int(i), &literal) //nolint:gocritic // it misreads the code that cgo generates
 		if code == C.SQLITE_OK {
 			constraint.Literal = new(valueOf(api, literal))
 		}

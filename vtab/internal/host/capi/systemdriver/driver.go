@@ -57,7 +57,7 @@ func (systemDriver) Open(path string) (driver.Conn, error) {
 	name := C.CString(path)
 	defer C.free(unsafe.Pointer(name))
 	c := &conn{}
-	if err := c.errorOf(C.sqlite3_open(name, &c.db)); err != nil {
+	if err := c.errorOf(C.sqlite3_open(name, &c.db)); err != nil { //nolint:gocritic // it misreads the code that cgo generates
 		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
@@ -88,7 +88,7 @@ func (c *conn) QueryContext(_ context.Context, statement string, arguments []dri
 	text := C.CString(statement)
 	defer C.free(unsafe.Pointer(text))
 	r := &rows{conn: c}
-	if err := c.errorOf(C.sqlite3_prepare_v2(c.db, text, -1, &r.statement, nil)); err != nil {
+	if err := c.errorOf(C.sqlite3_prepare_v2(c.db, text, -1, &r.statement, nil)); err != nil { //nolint:gocritic // it misreads the code that cgo generates
 		return nil, err
 	}
 	for _, argument := range arguments {
