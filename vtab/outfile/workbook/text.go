@@ -84,6 +84,26 @@ func checkText(v cell.Value) error {
 	return nil
 }
 
+// Excerpt returns any text as a cell can show it, for a report. A byte that is no
+// UTF-8 becomes \xNN, and a text that is too long is cut and says so.
+func Excerpt(text string) string {
+	const cutMark = " [cut: too long for a cell]"
+	var shown []byte
+	for len(text) > 0 && len(shown) <= excelize.TotalCellChars*utf8.UTFMax {
+		r, size := utf8.DecodeRuneInString(text)
+		if r == utf8.RuneError && size == 1 {
+			shown = fmt.Appendf(shown, `\x%02X`, text[0])
+		} else {
+			shown = append(shown, text[:size]...)
+		}
+		text = text[size:]
+	}
+	if fitting(shown, excelize.TotalCellChars) == len(shown) {
+		return string(shown)
+	}
+	return string(shown[:fitting(shown, excelize.TotalCellChars-len(cutMark))]) + cutMark
+}
+
 // archive is the workbook's ZIP file.
 type archive struct{ *zip.Writer }
 
