@@ -108,6 +108,9 @@ func (l *loader) currencyOf(column, shown string) string {
 // show it again. With a declared schema, the file's own evidence comes first.
 func (l *loader) followLastLoad(d session.Definition, about *session.Description) (session.Definition, error) {
 	for option, values := range l.layout.lastChoices {
+		if option == "dialect" && about.Delimiter != "\t" && len(about.Schema.Columns) > 1 {
+			continue // this file is no dump
+		}
 		shown := about.Detected.Get(option)
 		contradicts := shown != "" && shown != values[0]
 		if len(d[option]) > 0 || contradicts && l.layout.declared {

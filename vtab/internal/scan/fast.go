@@ -99,6 +99,9 @@ func (f *fastPath) markRecordTypes(s *schema.Schema) {
 	}
 	for _, prefix := range s.OtherRecords {
 		f.skipped[prefix[0]] = true
+		if s.Quote != "" {
+			f.skipped[s.Quote[0]] = true
+		}
 	}
 }
 

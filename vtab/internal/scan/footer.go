@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 
@@ -50,7 +49,7 @@ func (s *Scanner) passFooter(b *Batch) error {
 // hasDeclaredFooter reports whether a line of the reader's text begins as the option footer says.
 func hasDeclaredFooter(r *record.Reader) bool {
 	for at := 0; at < len(r.Data); {
-		if bytes.HasPrefix(r.Data[at:], []byte(r.Schema.Footer)) {
+		if r.Schema.IsFooter(r.Data[at:]) {
 			return true
 		}
 		_, at = r.Dialects[0].LineEnd(r.Data, at)
@@ -64,7 +63,7 @@ func checkFooterLine(r *record.Reader, start, end int) error {
 	switch {
 	case len(line) > r.Schema.MaxRecord:
 		return record.TooLongError(r.Schema.MaxRecord)
-	case r.Skips(line) != record.NotSkipped, declared != "" && bytes.HasPrefix(line, []byte(declared)):
+	case r.Skips(line) != record.NotSkipped, r.Schema.IsFooter(line):
 		return nil
 	case r.IsClearlyData(r.ParseRecord(start, end)):
 		return errFooterIsRow

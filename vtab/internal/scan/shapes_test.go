@@ -48,6 +48,7 @@ func TestShapes(t *testing.T) {
 		{"record types", "delimiter = ','; record = '1'; other_records = '12'; " + pair, "1,a\n12,b\n2,c\n", "1 'a / unknown_record"},
 		{"a broken record of a type", "delimiter = ','; record = 'D'; repair = lines; k TEXT; t TEXT; n INT", "D,a\nb,1\nX,2\n", "'D 'a\nb 1 / unknown_record"},
 		{"a trailer that fits", "delimiter = ','; footer = '99'; " + pair, "1,a\n99,b\n\n", "1 'a"},
+		{"quoted types", "delimiter = ','; record = '1'; other_records = 'H'; footer = 'T'; " + pair, "\"H\",x\n\"1\",a\n\"T\",1\n", "1 'a"},
 		{"no trailer", "delimiter = ','; footer = '99'; " + pair, "1,a\nx\n", "1 'a / " + cut},
 		{"a cut row", "delimiter = ','; skip_footer = 1; " + pair, "1,a\n2", "1 'a / " + cut},
 		{"a cut line", "skip_footer = 1; width = 8; " + fixed, "01abc123\n02ab", "1 'abc 123 / " + cut},

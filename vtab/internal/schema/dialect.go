@@ -59,7 +59,7 @@ const (
 // RecordTypeOf returns the type of a line. If it begins with both a record and one
 // of the other_records, the longer of them decides.
 func (o *Options) RecordTypeOf(line []byte) RecordType {
-	row, other := longestPrefix(line, o.Records), longestPrefix(line, o.OtherRecords)
+	row, other := o.longestPrefix(line, o.Records...), o.longestPrefix(line, o.OtherRecords...)
 	switch {
 	case other > row:
 		return OtherRecord
@@ -69,15 +69,24 @@ func (o *Options) RecordTypeOf(line []byte) RecordType {
 	return RowRecord
 }
 
-// longestPrefix returns the length of the longest prefix that the line has, or 0.
-func longestPrefix(line []byte, prefixes []string) int {
+// IsFooter reports whether a line begins as the option footer says.
+func (o *Options) IsFooter(line []byte) bool { return o.longestPrefix(line, o.Footer) > 0 }
+
+// longestPrefix returns the length of the longest prefix that the line has, or 0. The
+// prefix may follow an opening quote.
+func (o *Options) longestPrefix(line []byte, prefixes ...string) int {
+	quoted := len(line) > 0 && o.Quote != "" && line[0] == o.Quote[0]
 	longest := 0
 	for _, prefix := range prefixes {
-		if len(line) >= len(prefix) && string(line[:len(prefix)]) == prefix {
+		if begins(line, prefix) || quoted && begins(line[1:], prefix) {
 			longest = max(longest, len(prefix))
 		}
 	}
 	return longest
+}
+
+func begins(line []byte, prefix string) bool {
+	return len(line) >= len(prefix) && string(line[:len(prefix)]) == prefix
 }
 
 // imply sets the options that follow from those which were given.
