@@ -31,7 +31,8 @@ func readNumeral(v cell.Value, room []byte) (n numeral, ok bool) {
 	digits, n.negative = bytes.CutPrefix(digits, []byte("-"))
 	whole, fraction, _ := bytes.Cut(digits, []byte("."))
 	n.whole, n.fraction = bytes.TrimLeft(whole, "0"), bytes.TrimRight(fraction, "0")
-	return n, len(whole) > 0 && allDigits(whole) && allDigits(fraction)
+	isCode := len(whole) > 1 && whole[0] == '0' // such as 007, from another part of a UNION
+	return n, len(whole) > 0 && !isCode && allDigits(whole) && allDigits(fraction)
 }
 
 func allDigits(text []byte) bool {

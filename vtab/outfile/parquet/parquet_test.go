@@ -106,6 +106,7 @@ func TestTypes(t *testing.T) {
 		{declared(value.Boolean, 0, 0), []cell.Value{cell.OfInt(2)}, "does not fit its BOOLEAN"},
 		{declared(value.Decimal, 5, 2), []cell.Value{cell.OfReal(-1.1), cell.OfInt(999)}, "DECIMAL(5,2) [-110 99900]"},
 		{declared(value.Decimal, 5, 2), texts("1.255"), "does not fit its DECIMAL(5,2)"},
+		{declared(value.Decimal, 5, 2), texts("007"), "does not fit its DECIMAL(5,2)"},
 		{declared(value.Decimal, 18, 4), texts("99999999999999.9999"), "DECIMAL(18,4) [999999999999999999]"},
 		{declared(value.Decimal, 20, 0), texts("-1", "-18446744073709551616"), "DECIMAL(20,0) [ffffffffffffffffff ff0000000000000000]"},
 		{declared(value.Money, 0, 0), texts("0.00001"), "DECIMAL(38,5) [00000000000000000000000000000001]"},

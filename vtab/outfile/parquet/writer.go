@@ -28,7 +28,7 @@ const (
 	batchRows     = 64 << 10
 	batchBytes    = 16 << 20
 	rowGroupRows  = 512 << 10
-	rowGroupBytes = 64 << 20 // compressed
+	rowGroupBytes = 32 << 20 // compressed
 
 	bytesPerCell = 9 // of a batch, without any text
 )
