@@ -163,6 +163,9 @@ func (d *destination) WriteFile(file *load.File) error {
 	var good session.Block
 	var rows []uint32
 	return file.Batches(func(batch *session.Block) error {
+		if len(batch.Rows) == 0 { // it may then have no columns either
+			return nil
+		}
 		rows = rows[:0]
 		problems := batch.Columns[load.ErrorField].Kinds
 		for _, row := range batch.Rows {

@@ -66,11 +66,11 @@ var plainWords = map[string]string{
 
 // terms matches a term of plainWords, or a value in quotes, which must stay as it is.
 var terms = sync.OnceValue(func() *regexp.Regexp {
-	pattern := `"(?:[^"\\]|\\.)*"`
+	patterns := []string{`"(?:[^"\\]|\\.)*"`}
 	for term := range plainWords {
-		pattern += `|\b` + regexp.QuoteMeta(term) + `\b`
+		patterns = append(patterns, `\b`+regexp.QuoteMeta(term)+`\b`)
 	}
-	terms := regexp.MustCompile(pattern)
+	terms := regexp.MustCompile(strings.Join(patterns, "|"))
 	terms.Longest()
 	return terms
 })

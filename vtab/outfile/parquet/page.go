@@ -51,7 +51,7 @@ func (e *encoder) addPage(c *column, from *cells, rowsBefore int64) error {
 		}
 	}
 	if c.widened != nil {
-		return nil // the file will be written again
+		return nil //nolint:nilerr // The writer reports it, once it has seen all of the columns.
 	}
 	rows, nulls := len(from.kinds), bytes.Count(e.values.levels, []byte{0})
 	c.hasValues = c.hasValues || nulls < rows
