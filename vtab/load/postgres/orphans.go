@@ -7,14 +7,14 @@ import (
 )
 
 // values returns the staged values of columns, or "" if one is generated.
-func (h *hierarchy) values(alias string, columns []string) string {
+func (h *hierarchy) values(columns []string) string {
 	var values []string
 	for _, name := range columns {
 		c := h.table.column(name)
 		if c == nil {
 			return ""
 		}
-		values = append(values, newEncoder(c, nil, 0).value(alias))
+		values = append(values, newEncoder(c, nil, 0).value())
 	}
 	return "(" + strings.Join(values, ", ") + ")"
 }
@@ -36,7 +36,7 @@ func (h *hierarchy) findOrphans() ([]refusal, error) {
 	}
 	var orphans []refusal
 	for _, key := range h.keys {
-		child := h.values("s", key.columns)
+		child := h.values(key.columns)
 		if child == "" {
 			continue // the server still checks it, for the load as a whole
 		}
@@ -54,7 +54,7 @@ func (h *hierarchy) findOrphans() ([]refusal, error) {
 // removeOrphans takes orphans out of the stage, with the rows that descend from them.
 func (h *hierarchy) removeOrphans(orphans []refusal) error {
 	for _, key := range h.keys {
-		if h.values("s", key.columns) == "" || h.values("s", key.parent) == "" {
+		if h.values(key.columns) == "" || h.values(key.parent) == "" {
 			continue
 		}
 		descendants, err := h.findDescendants(key, orphans)
@@ -95,7 +95,7 @@ func (h *hierarchy) findDescendants(key constraint, orphans []refusal) ([]refusa
 			UNION
 			SELECT child.* FROM lost, LATERAL (SELECT * FROM ` + links + ` c WHERE c.parent = lost.own OFFSET 0) child
 			WHERE (SELECT min(parent) = max(parent) FROM ` + links + ` twin WHERE twin.own = lost.own)
-				AND NOT (SELECT ` + h.hasKey(key.parent, h.values("s", key.parent)) + ` FROM ` + stage + ` s WHERE s.n = lost.n)
+				AND NOT (SELECT ` + h.hasKey(key.parent, h.values(key.parent)) + ` FROM ` + stage + ` s WHERE s.n = lost.n)
 		)
 		SELECT n FROM lost WHERE n <> ALL (` + roots + `)`)
 	if err != nil {

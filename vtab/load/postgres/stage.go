@@ -116,10 +116,10 @@ func (w *fileWriter) createFunction() error {
 		LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan AS ` + quoteText(body))
 }
 
-// value returns a staged value as the column's base type. The cast leaves out the
-// modifier, to which it would cut the value.
-func (e *encoder) value(alias string) string {
-	staged := alias + "." + e.staged()
+// value returns the value in the staged row s as the column's base type. The cast
+// leaves out the modifier, to which it would cut the value.
+func (e *encoder) value() string {
+	staged := "s." + e.staged()
 	switch {
 	case e.base == typeJSONB:
 		return "substr(" + staged + ", 2)::jsonb" // after jsonbVersion
@@ -133,12 +133,12 @@ func (e *encoder) value(alias string) string {
 func (w *fileWriter) insertRun() (string, error) {
 	var values, statements []string
 	for _, e := range w.encoders {
-		values = append(values, e.value("s"))
+		values = append(values, e.value())
 		// Only the server can tell if a type such as numeric(5,2)[] would round a value.
 		if !e.direct && e.modifier >= 0 {
 			statements = append(statements, fmt.Sprintf(
 				"IF EXISTS (SELECT FROM %s AND %s <> %[2]s::%s) THEN RAISE USING MESSAGE = %s, COLUMN = %s; END IF;",
-				run, e.value("s"), e.declared, quoteText("the value would be rounded or cut in "+e.declared), quoteText(e.name)))
+				run, e.value(), e.declared, quoteText("the value would be rounded or cut in "+e.declared), quoteText(e.name)))
 		}
 	}
 	into := "INSERT INTO " + w.table.sql() + " (" + nameList(w.file.Columns) + ") OVERRIDING SYSTEM VALUE SELECT "
@@ -185,7 +185,7 @@ func (w *fileWriter) findColumn() string {
 		if e.serverJudges() {
 			statements = append(statements, fmt.Sprintf(
 				"BEGIN PERFORM %s::%s FROM %s AND failed_column = ''; EXCEPTION WHEN OTHERS THEN failed_column := %s; END;",
-				e.value("s"), e.declared, run, quoteText(e.name)))
+				e.value(), e.declared, run, quoteText(e.name)))
 		}
 	}
 	return strings.Join(statements, "\n")

@@ -32,7 +32,7 @@ func (w *fileWriter) encoderOf(column string) *encoder {
 func (u upsert) key() string {
 	var values []string
 	for _, e := range u.keyColumns {
-		values = append(values, e.value("s"))
+		values = append(values, e.value())
 	}
 	return strings.Join(values, ", ")
 }
@@ -41,7 +41,7 @@ func (u upsert) key() string {
 func (u upsert) countNew() string {
 	var equal []string
 	for _, e := range u.keyColumns {
-		equal = append(equal, "t."+quoteName(e.name)+" = "+e.value("s"))
+		equal = append(equal, "t."+quoteName(e.name)+" = "+e.value())
 	}
 	counted := "*"
 	if u.mayMerge() {

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"slices"
@@ -72,8 +73,8 @@ func (w *fileWriter) write() error {
 		err = w.send()
 	}
 	if err != nil {
-		if w.sent != nil {
-			<-w.sent // the connection must be idle before it is closed
+		if w.sent != nil { // the connection must be idle before it is closed
+			return cmp.Or(err, <-w.sent)
 		}
 		return err
 	}
