@@ -70,6 +70,12 @@ func TestTableThatRefersToItself(t *testing.T) {
 	}
 }
 
+func TestOrphanWithoutAKeyIsNoParentOfRoots(t *testing.T) {
+	f := newFixture(t, "CREATE TABLE t (code text UNIQUE, parent text REFERENCES t (code))")
+	f.load(f.source("", lines("code,parent", "a,", ",missing")), fresh, 1, 0, 0, 1)
+	f.want("SELECT * FROM t", "a|")
+}
+
 func TestLongChainOfOrphans(t *testing.T) {
 	f := newFixture(t)
 	const count = 5000

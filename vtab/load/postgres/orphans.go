@@ -76,7 +76,8 @@ func (h *hierarchy) findDescendants(key constraint, orphans []refusal) ([]refusa
 		for _, name := range columns {
 			staged = append(staged, h.table.column(name).staged())
 		}
-		return "ROW(" + strings.Join(staged, ", ") + ")::text"
+		row := "ROW(" + strings.Join(staged, ", ") + ")"
+		return "CASE WHEN " + row + " IS NOT NULL THEN " + row + "::text END"
 	}
 	const links = "pg_temp.flatsift_links"
 	err := h.db.exec(
