@@ -84,11 +84,12 @@ func (w *twins) add(t *testing.T, table string, rows int, value func(affinity st
 	}
 	var columns []Column
 	for i, affinity := range w.affinities {
-		columns = append(columns, Column{&b.Columns[i], affinity == "INTEGER"})
+		columns = append(columns, NewColumn(affinity, false))
+		columns[i].Values = &b.Columns[i]
 	}
-	var records Records
-	records.Add(b, columns, b.Rows)
-	must(t, w.tables[table].Append(&records))
+	records, err := new(Encoder).Append(nil, b, columns, b.Rows)
+	must(t, err)
+	must(t, w.tables[table].Append(records))
 }
 
 // ask runs statements in the stock sqlite3 if there is one, and else in ours.
@@ -150,7 +151,7 @@ func randomValues(r *rand.Rand, longest int) func(string) cell.Value {
 		case affinity == "BLOB":
 			return cell.OfBytes(cell.Blob, make([]byte, r.IntN(70)))
 		case affinity == "REAL" || r.IntN(5) == 0:
-			return cell.OfReal([]float64{0, 2, -2.5, 1e300, 1 << 63, -(1 << 63), 1 << 62, math.SmallestNonzeroFloat64, r.NormFloat64()}[r.IntN(9)])
+			return cell.OfReal([]float64{math.Copysign(0, -1), 2, -2.5, 1e300, 1 << 63, -(1 << 63), 1 << 62, math.SmallestNonzeroFloat64, r.NormFloat64()}[r.IntN(9)])
 		}
 		return cell.OfInt((int64(1)<<r.IntN(64) - int64(r.IntN(3))) * int64(1-2*r.IntN(2)))
 	}
@@ -206,6 +207,19 @@ func TestADatabasePastTheLockPage(t *testing.T) {
 			}
 			w.compare(t)
 		})
+	}
+}
+
+func TestAValueThatSQLiteWouldConvertOrRefuseIsNotWritten(t *testing.T) {
+	for affinity, value := range map[string]cell.Value{"TEXT": cell.OfInt(7), "REAL": cell.OfInt(7), "INTEGER": cell.OfString("7"), "BLOB": {}} {
+		b := &cell.Block{}
+		b.Reset(1)
+		b.Append(0, value)
+		column := NewColumn(affinity, true)
+		column.Values = &b.Columns[0]
+		if _, err := new(Encoder).Append(nil, b, []Column{column}, []uint32{0}); !errors.Is(err, ErrNeedsSQLite) {
+			t.Errorf("%s: got %v", affinity, err)
+		}
 	}
 }
 

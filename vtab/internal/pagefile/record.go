@@ -2,6 +2,7 @@ package pagefile
 
 import (
 	"encoding/binary"
+	"errors"
 	"math"
 	"math/bits"
 	"slices"
@@ -9,21 +10,45 @@ import (
 	"github.com/flatsift/flatsift/vtab/internal/cell"
 )
 
-// Records is a list of rows in the format of https://sqlite.org/fileformat2.html#record_format.
-// Any goroutine can fill one, while another appends an earlier one to a Table.
-type Records struct {
-	data []byte
-	ends []int  // of each record in data
+// Encoder makes rows into records, as https://sqlite.org/fileformat2.html#record_format
+// describes them. One goroutine can use it while another appends earlier records to a Table.
+type Encoder struct {
 	body []byte // of the record that is being made
 }
 
-// Column is where the values of one column of a table are.
+// sizePrefix is the bytes before each record in a list of them, which give its size.
+const sizePrefix = 4
+
+// ErrNeedsSQLite is a row that SQLite would convert or refuse, in a way that this package does not.
+var ErrNeedsSQLite = errors.New("pagefile: a value is not of its column's kind")
+
+// longestRecord is SQLite's limit on the bytes of a row.
+const longestRecord = 1_000_000_000
+
+// Column is one column of a table, and where its values are.
 type Column struct {
-	*cell.Vector
-	// Integral is set if the column's affinity is INTEGER or NUMERIC, under which
-	// SQLite stores a whole real as an integer. No other affinity is applied, so the
-	// values must be numbers or text as the column is.
-	Integral bool
+	Values  *cell.Vector
+	kinds   uint8 // a bit for each cell.Kind that it stores
+	numeric bool  // a whole real is stored as an integer, which SQLite does too
+}
+
+// NewColumn returns a column that has one of SQLite's affinities, by its name.
+func NewColumn(affinity string, notNull bool) Column {
+	c := Column{kinds: 1 << cell.Blob}
+	if !notNull {
+		c.kinds |= 1 << cell.Null
+	}
+	switch affinity {
+	case "TEXT":
+		c.kinds |= 1 << cell.Text
+	case "REAL":
+		c.kinds |= 1 << cell.Real
+		c.numeric = true
+	case "INTEGER":
+		c.kinds |= 1<<cell.Integer | 1<<cell.Real
+		c.numeric = true
+	}
+	return c
 }
 
 // The serial types, which say what a value in a record is.
@@ -32,21 +57,20 @@ const nullType, realType, zeroType, blobType, textType = 0, 7, 8, 12, 13
 // integerForms holds the serial type and the size of an integer, by the bytes that it needs.
 var integerForms = [9]struct{ serialType, size byte }{1: {1, 1}, 2: {2, 2}, 3: {3, 3}, 4: {4, 4}, 5: {5, 6}, 6: {5, 6}, 7: {6, 8}, 8: {6, 8}}
 
-// Reset empties the list, and keeps its memory.
-func (r *Records) Reset() { r.data, r.ends = r.data[:0], r.ends[:0] }
-
-// Len returns how many records there are.
-func (r *Records) Len() int { return len(r.ends) }
-
-// Add appends a record for each of some rows. The columns' text is in the block.
-func (r *Records) Add(b *cell.Block, columns []Column, rows []uint32) {
-	data, body := r.data, r.body
+// Append appends a record for each of some rows to a list of records. The columns'
+// text is in the block.
+func (e *Encoder) Append(data []byte, b *cell.Block, columns []Column, rows []uint32) ([]byte, error) {
+	body := e.body
 	for _, row := range rows {
-		start := len(data)
-		data, body = append(data, 0), body[:0] // for the header's size
+		start := len(data) + sizePrefix
+		data = append(data, make([]byte, sizePrefix+1)...) // the last byte is for the header's size
+		body = body[:0]
 		for _, column := range columns {
-			kind, word := column.Kinds[row], column.Bits[row]
-			if kind == cell.Real && column.Integral {
+			kind, word := column.Values.Kinds[row], column.Values.Bits[row]
+			if column.kinds>>(kind&7)&1 == 0 {
+				return nil, ErrNeedsSQLite
+			}
+			if kind == cell.Real && column.numeric {
 				kind, word = integerIfWhole(word)
 			}
 			switch {
@@ -73,9 +97,13 @@ func (r *Records) Add(b *cell.Block, columns []Column, rows []uint32) {
 			}
 		}
 		data = append(endHeader(data, start), body...)
-		r.ends = append(r.ends, len(data))
+		if len(data)-start > longestRecord {
+			return nil, ErrNeedsSQLite
+		}
+		binary.LittleEndian.PutUint32(data[start-sizePrefix:], uint32(len(data)-start))
 	}
-	r.data, r.body = data, body
+	e.body = body
+	return data, nil
 }
 
 func integerIfWhole(word uint64) (cell.Kind, uint64) {

@@ -76,12 +76,12 @@ func (w *Writer) Table(rootPage int64) (*Table, error) {
 	return t, nil
 }
 
-// Append adds a row for each record.
-func (t *Table) Append(records *Records) error {
-	start := 0
-	for _, end := range records.ends {
-		t.appendRow(records.data[start:end])
-		start = end
+// Append adds a row for each record in a list that an Encoder made.
+func (t *Table) Append(records []byte) error {
+	for len(records) > 0 {
+		end := sizePrefix + int(binary.LittleEndian.Uint32(records))
+		t.appendRow(records[sizePrefix:end])
+		records = records[end:]
 	}
 	return t.writer.err
 }
