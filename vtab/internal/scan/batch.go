@@ -3,6 +3,7 @@ package scan
 import (
 	"github.com/flatsift/flatsift/vtab/internal/cell"
 	"github.com/flatsift/flatsift/vtab/internal/record"
+	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/sniff"
 	"github.com/flatsift/flatsift/vtab/internal/split"
 	"github.com/flatsift/flatsift/vtab/internal/value"
@@ -79,11 +80,17 @@ type Stage struct {
 	Finish func(b *Batch)
 }
 
+// RejectColumns are the hidden columns that say where a bad row is and what is wrong with it.
+var RejectColumns = [...]int{schema.File, schema.Line, schema.ErrorKind, schema.ErrorColumn, schema.Error, schema.Raw}
+
 // Request says what a scan is to give.
 type Request struct {
 	Keep    Verdicts
 	Columns []int // to build, by their place in the table, hidden columns first
 	Skipped bool  // list the lines that are not rows
+	// DescribeBad builds the RejectColumns for a batch's Bad rows too, in a scan that
+	// keeps only the good ones.
+	DescribeBad bool
 
 	NewStage   func() Stage          // called for each worker; may be nil
 	NewChecker func() record.Checker // likewise; nil if the table has no CHECK

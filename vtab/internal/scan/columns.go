@@ -152,7 +152,7 @@ func (w *worker) applyChecks() {
 	f.values = slices.Grow(f.values[:0], len(r.Source))[:len(r.Source)]
 	for _, ref := range f.refs {
 		s := b.places[ref.Row].state
-		if s&isWritten != 0 || s&isBad != 0 && !w.request.Keep.keeps(s) {
+		if s&isWritten != 0 || s&isBad != 0 && !w.request.builds(s) {
 			continue
 		}
 		passes := s&isBad == 0

@@ -57,6 +57,7 @@ func (r row) bad() bool { return r.values[schema.Error] != "NULL" }
 
 type outcome struct {
 	rows  []row
+	bad   []row // that were described
 	tally record.Tally
 	err   error
 }
@@ -84,6 +85,13 @@ func read(text string, s *schema.Schema, request Request) (o outcome) {
 				r.values[column] = show(b.Get(column, index))
 			}
 			o.rows = append(o.rows, r)
+		}
+		for i := 0; request.DescribeBad && i < len(b.Bad); i++ {
+			r := row{b.ID(b.Bad[i]), make([]string, len(b.Columns))}
+			for _, column := range RejectColumns {
+				r.values[column] = show(b.Get(column, b.Bad[i]))
+			}
+			o.bad = append(o.bad, r)
 		}
 	}
 }

@@ -170,6 +170,7 @@ func checkAgainstReference(t *testing.T, r *rand.Rand, text string, s *schema.Sc
 		if r.IntN(2) == 0 {
 			request.Columns = slices.DeleteFunc(request.Columns, func(int) bool { return r.IntN(3) > 0 })
 		}
+		request.DescribeBad = request.Keep == Good && r.IntN(2) == 0
 		got := read(text, s, request)
 		if (got.err == nil) != (want.err == nil) && s.MaxRecord > 1000 || got.err != nil && want.err == nil || got.err == nil && got.tally != want.tally {
 			t.Fatalf("%+v:\ngot  %+v, %v\nwant %+v, %v", request, got.tally, got.err, want.tally, want.err)
@@ -181,11 +182,24 @@ func checkAgainstReference(t *testing.T, r *rand.Rand, text string, s *schema.Sc
 		if got.err == nil && len(got.rows) != len(kept) {
 			t.Fatalf("%+v: %d rows, want %d", request, len(got.rows), len(kept))
 		}
-		for i := range min(len(got.rows), len(kept)) {
-			for _, column := range request.Columns {
-				if got.rows[i].id != kept[i].id || got.rows[i].values[column] != kept[i].values[column] {
-					t.Fatalf("%+v, column %d:\ngot  %d %q\nwant %d %q", request, column, got.rows[i].id, got.rows[i].values, kept[i].id, kept[i].values)
-				}
+		compareRows(t, request, request.Columns, got.rows, kept)
+		if request.DescribeBad && got.err == nil {
+			bad := slices.DeleteFunc(slices.Clone(want.rows), func(r row) bool { return !r.bad() })
+			if len(got.bad) != len(bad) {
+				t.Fatalf("%+v: %d bad rows, want %d", request, len(got.bad), len(bad))
+			}
+			compareRows(t, request, RejectColumns[:], got.bad, bad)
+		}
+	}
+}
+
+// compareRows compares some columns of as many rows as both lists have.
+func compareRows(t *testing.T, request Request, columns []int, got, want []row) {
+	t.Helper()
+	for i := range min(len(got), len(want)) {
+		for _, column := range columns {
+			if got[i].id != want[i].id || got[i].values[column] != want[i].values[column] {
+				t.Fatalf("%+v, column %d:\ngot  %d %q\nwant %d %q", request, column, got[i].id, got[i].values, want[i].id, want[i].values)
 			}
 		}
 	}

@@ -234,8 +234,15 @@ func (s *Scanner) accept(b *Batch) {
 }
 
 func (s *Scanner) number(b *Batch) {
-	if lines := b.Columns[schema.Line].Bits; len(lines) > 0 {
-		for _, row := range b.Rows {
+	lines := b.Columns[schema.Line].Bits
+	if len(lines) == 0 {
+		return
+	}
+	for _, row := range b.Rows {
+		lines[row] += uint64(b.FirstLine)
+	}
+	if s.request.DescribeBad {
+		for _, row := range b.Bad {
 			lines[row] += uint64(b.FirstLine)
 		}
 	}

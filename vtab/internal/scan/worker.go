@@ -16,6 +16,9 @@ func (r *Request) maxRows(layout *record.Layout) int {
 	return max(min(rows*max(r.ChunkSize/chunkSize, 1), cells/len(layout.Source)), 1)
 }
 
+// builds reports whether any column is built for a row.
+func (r *Request) builds(s state) bool { return r.DescribeBad || r.Keep.keeps(s) }
+
 // worker turns chunks into batches. It belongs to one goroutine.
 type worker struct {
 	request *Request
@@ -30,6 +33,8 @@ type worker struct {
 	stop     int // the batch takes no record that starts here or later,
 	maxRows  int // nor after so many rows
 	lines    int // so far
+
+	keptNeedHidden bool // hidden columns are built for the rows that are kept
 }
 
 func newWorker(request *Request) *worker {
@@ -75,7 +80,12 @@ func (w *worker) process(b *Batch, start int, columns []int) {
 	if w.stage.Filter != nil {
 		w.stage.Filter(b)
 	}
-	w.complete()
+	if w.keptNeedHidden {
+		w.complete(b.Rows)
+	}
+	if w.request.DescribeBad {
+		w.complete(b.Bad)
+	}
 	if w.stage.Finish != nil {
 		w.stage.Finish(b)
 	}
@@ -97,6 +107,14 @@ func (w *worker) begin(b *Batch, start int, columns []int) {
 		for _, column := range reads {
 			if !slices.Contains(w.built, schema.Hidden+column) {
 				w.built = append(w.built, schema.Hidden+column)
+			}
+		}
+	}
+	w.keptNeedHidden = slices.ContainsFunc(columns, func(column int) bool { return column < schema.Hidden })
+	if w.request.DescribeBad {
+		for _, column := range RejectColumns {
+			if !slices.Contains(w.built, column) {
+				w.built = append(w.built, column)
 			}
 		}
 	}
@@ -179,7 +197,7 @@ func (w *worker) write(index uint32, row *record.Row) {
 	} else if row.Repair != "" {
 		b.Tally.Repaired++
 	}
-	if len(w.built) == 0 || !w.request.Keep.keeps(p.state) {
+	if len(w.built) == 0 || !w.request.builds(p.state) {
 		return
 	}
 	if int(index) >= len(b.Columns[w.built[0]].Kinds) {
@@ -235,18 +253,15 @@ func (w *worker) choose() {
 	b.Tally.Bad = int64(found)
 }
 
-// complete builds the hidden columns, for the rows that are left.
-func (w *worker) complete() {
+// complete builds the hidden columns of some rows.
+func (w *worker) complete(rows []uint32) {
 	b := w.batch
-	if w.hidden == [schema.Hidden]bool{} {
-		return
-	}
 	explain := w.hidden[schema.Error] || w.hidden[schema.ErrorKind] || w.hidden[schema.ErrorColumn]
 	var name uint64
 	if w.hidden[schema.File] {
 		name = b.Keep([]byte(b.file.Name))
 	}
-	for _, index := range b.Rows {
+	for _, index := range rows {
 		p := b.places[index]
 		if p.state&isWritten == 0 && (w.hidden[schema.Fields] || explain && p.state&isBad != 0) {
 			w.reparse(index)

@@ -16,7 +16,15 @@ type Pass struct {
 	plan    *plan.Plan
 	scanner *scan.Scanner
 	batch   *scan.Batch // the last one read; nil at the end
+	badRow  BadRow      // nil unless the table diverts them
 }
+
+// BadRow takes the values of the scan.RejectColumns of a row, which expire with the call.
+type BadRow func(fields []cell.Value) error
+
+// Divert makes each pass over only the good rows give the others to badRow, in
+// order, so that one reading of the files finds both. Nil ends that.
+func (t *Table) Divert(badRow BadRow) { t.badRow = badRow }
 
 // Start starts a pass, which must be closed. The plan says which columns the
 // statement reads, and so which notes concern it.
@@ -27,7 +35,13 @@ func (t *Table) Start(request scan.Request, p *plan.Plan) (*Pass, error) {
 	if err := t.expand(); err != nil {
 		return nil, err
 	}
-	return &Pass{table: t, plan: p, scanner: t.scanner(request, t.names)}, nil
+	pass := &Pass{table: t, plan: p}
+	if t.badRow != nil && request.Keep == scan.Good {
+		pass.badRow = t.badRow
+		request.DescribeBad = true
+	}
+	pass.scanner = t.scanner(request, t.names)
+	return pass, nil
 }
 
 // Feed gives each batch of a whole pass to add, in file order.
@@ -66,7 +80,25 @@ func (p *Pass) NextBatch() (*scan.Batch, error) {
 	if p.batch != nil && p.table != nil {
 		p.table.connection.advance(p.scanner, p.table.size)
 	}
+	if p.batch != nil && p.badRow != nil {
+		if err := p.divertBadRows(); err != nil {
+			return nil, err
+		}
+	}
 	return p.batch, forSQLite(err)
+}
+
+func (p *Pass) divertBadRows() error {
+	fields := make([]cell.Value, len(scan.RejectColumns))
+	for _, row := range p.batch.Bad {
+		for i, column := range scan.RejectColumns {
+			fields[i] = p.batch.Get(column, row)
+		}
+		if err := p.badRow(fields); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Next returns the next block that has Rows, or nil at the end.

@@ -26,6 +26,7 @@ type Table struct {
 	size     int64           // of those files
 	siblings *sniff.Siblings // what those files show of their values; nil if there is one
 	checks   checkers
+	badRow   BadRow // see Divert
 
 	utf8      bool    // its database keeps text as UTF-8
 	unstarted *cursor // the cursor that was just opened, until anything else is done to one
