@@ -40,7 +40,7 @@ func (g Guard) Check(name string) error {
 }
 
 func isAmong(name string, others []string) bool {
-	return slices.ContainsFunc(others, func(other string) bool { return SameFile(name, other) })
+	return slices.ContainsFunc(others, func(other string) bool { return SameFile(name, other) || SamePlace(name, other) })
 }
 
 // SameFile reports whether two names are those of one file that exists.

@@ -19,6 +19,9 @@ import (
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
+// usualPermissions are those of a new file, before the umask.
+const usualPermissions = 0o666
+
 // File is a file that is being written. Commit puts it in its place.
 type File struct {
 	file      *os.File
@@ -41,7 +44,7 @@ func Create(name string, check func(name string) error) (*File, error) {
 	existing, err := os.Stat(name)
 	switch {
 	case err != nil:
-		err = f.openNew(name)
+		err = f.openNew(name, usualPermissions)
 	case isStream(existing):
 		f.file, err = os.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0)
 	default:
@@ -72,12 +75,12 @@ func isStream(info fs.FileInfo) bool {
 }
 
 // openNew opens a file that can later be renamed to path.
-func (f *File) openNew(path string) error {
+func (f *File) openNew(path string, permissions fs.FileMode) error {
 	f.path = path
-	file, err := createUnnamed(filepath.Dir(path))
+	file, err := createUnnamed(filepath.Dir(path), permissions)
 	if err != nil {
 		f.temporary = f.temporaryName()
-		file, err = os.OpenFile(f.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		file, err = os.OpenFile(f.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, permissions)
 	}
 	f.file = file
 	return f.withName(err)
@@ -89,7 +92,7 @@ func (f *File) openReplacement(permissions fs.FileMode) error {
 	if err != nil {
 		return err
 	}
-	if err := f.openNew(path); err != nil {
+	if err := f.openNew(path, usualPermissions); err != nil {
 		return err
 	}
 	if err := f.file.Chmod(permissions); err != nil {

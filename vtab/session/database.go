@@ -3,22 +3,46 @@ package session
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/flatsift/flatsift/vtab/internal/source"
 )
 
 // OpenDatabase is Open for a database that a user names, or for one in memory if
 // path is "". It fails at once, and with the path, for a file that is no database,
 // and its statements wait a little for a lock that another process holds.
 func OpenDatabase(path string, stdin *os.File) (*Session, error) {
+	return openDatabase(path, filesOf(stdin))
+}
+
+// OpenBeside is OpenDatabase for a session that takes over the reading from s. It
+// can read a pipe again that s has read, and s reports its progress. Closing either
+// drops what was read from pipes.
+func (s *Session) OpenBeside(path string) (*Session, error) {
+	other, err := openDatabase(path, s.files)
+	if err != nil {
+		return nil, err
+	}
+	s.beside.Store(other)
+	return other, nil
+}
+
+// StandFor makes DatabaseFiles list a database that is yet to be made from this one.
+func (s *Session) StandFor(path string) { s.standsFor = path }
+
+func openDatabase(path string, files *source.Files) (*Session, error) {
 	if path != "" {
 		if err := refuseForeignJournal(path); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	s, err := Open(cmp.Or(path, ":memory:"), stdin)
+	s, err := open(cmp.Or(path, ":memory:"), files)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -34,6 +58,9 @@ func OpenDatabase(path string, stdin *os.File) (*Session, error) {
 
 // DatabaseFiles returns the paths of the main database and of those that are attached.
 func (s *Session) DatabaseFiles() (paths []string) {
+	if s.standsFor != "" {
+		paths = append(paths, s.standsFor)
+	}
 	// This pragma reads no database, so a lock does not fail it.
 	_ = s.Each("PRAGMA database_list", nil, func(row []Value) error {
 		if path := row[2].String(); path != "" {
@@ -42,6 +69,16 @@ func (s *Session) DatabaseFiles() (paths []string) {
 		return nil
 	})
 	return paths
+}
+
+// IsUnused reports whether there is no file of a database's name, nor of that of its journals.
+func IsUnused(database string) bool {
+	for _, suffix := range append(slices.Collect(maps.Keys(journalSignatures)), "") {
+		if _, err := os.Lstat(database + suffix); !errors.Is(err, fs.ErrNotExist) {
+			return false
+		}
+	}
+	return true
 }
 
 // IsDatabase reports whether a file is a SQLite database. It is not for one that is

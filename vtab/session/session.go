@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"sync/atomic"
 
 	"github.com/flatsift/flatsift/vtab/internal/function"
 	"github.com/flatsift/flatsift/vtab/internal/host"
@@ -27,15 +28,21 @@ type Session struct {
 	tables   *table.Connection
 	files    *source.Files
 	rewriter rewrite.Rewriter
+
+	beside    atomic.Pointer[Session] // the latest from OpenBeside
+	standsFor string                  // see StandFor
 }
 
 // Open opens or creates a database, in which the file name - reads stdin, unless that is nil.
-func Open(path string, stdin *os.File) (*Session, error) {
+func Open(path string, stdin *os.File) (*Session, error) { return open(path, filesOf(stdin)) }
+
+func filesOf(stdin *os.File) *source.Files { return &source.Files{Stdin: stdin, Remember: true} }
+
+func open(path string, files *source.Files) (*Session, error) {
 	conn, err := modernc.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	files := &source.Files{Stdin: stdin, Remember: true}
 	return newSession(conn, map[string]*source.Files{table.ModuleName: files})
 }
 
@@ -102,7 +109,12 @@ func (s *Session) Notes(name string) []Note {
 func (s *Session) TakeReads() []Read { return s.tables.TakeReads() }
 
 // Progress says how far the latest scan has come.
-func (s *Session) Progress() Progress { return s.tables.Progress() }
+func (s *Session) Progress() Progress {
+	if other := s.beside.Load(); other != nil {
+		return other.Progress()
+	}
+	return s.tables.Progress()
+}
 
 // Expand returns the files that the paths and globs name.
 func (s *Session) Expand(patterns []string) ([]string, error) { return s.files.Expand(patterns) }

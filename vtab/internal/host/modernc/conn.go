@@ -1,6 +1,8 @@
 package modernc
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"strings"
 
@@ -198,3 +200,16 @@ func (c *Conn) Collation(database, table, column string) (collation string, foun
 
 // ReadsOnly reports whether the statement changes no database.
 func (s *Stmt) ReadsOnly() bool { return sqlite3.Xsqlite3_stmt_readonly(s.conn.tls, s.handle) != 0 }
+
+// Serialize returns the bytes that the main database would have as a file, with what
+// the open transaction has written. See https://sqlite.org/c3ref/serialize.html.
+func (c *Conn) Serialize() ([]byte, error) {
+	size := c.tls.Alloc(8)
+	defer c.tls.Free(8)
+	image := sqlite3.Xsqlite3_serialize(c.tls, c.db, 0, size, 0)
+	if image == 0 {
+		return nil, cmp.Or(c.errorOf(sqlite3.Xsqlite3_errcode(c.tls, c.db)), errors.New("the database could not be copied"))
+	}
+	defer sqlite3.Xsqlite3_free(c.tls, image)
+	return bytes.Clone(libc.GoBytes(image, int(*at[int64](size)))), nil
+}
