@@ -95,6 +95,10 @@ func sourcesInOrder(columns []schema.Column) ([]int, error) {
 	sources := make([]int, len(columns))
 	field := -1
 	for i, c := range columns {
+		if c.Computed() {
+			sources[i] = Absent
+			continue
+		}
 		if c.FieldName != "" {
 			return sources, fmt.Errorf("column %q takes the field named %q, but no header was found", c.Name, c.FieldName)
 		}
@@ -108,7 +112,9 @@ func sourcesInOrder(columns []schema.Column) ([]int, error) {
 func sourcesByName(columns []schema.Column, header []string) ([]int, error) {
 	wanted := map[string]bool{}
 	for i := range columns {
-		wanted[headerName(&columns[i])] = true
+		if !columns[i].Computed() {
+			wanted[headerName(&columns[i])] = true
+		}
 	}
 	loose := NewHeaderMatcher(columns).fields(header)
 	sources := make([]int, len(columns))
@@ -124,6 +130,8 @@ func sourcesByName(columns []schema.Column, header []string) ([]int, error) {
 			})
 		}
 		switch {
+		case c.Computed():
+			sources[i] = Absent
 		case c.Field > 0:
 			sources[i] = c.Field - 1
 		case len(matches) == 1:

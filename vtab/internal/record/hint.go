@@ -27,6 +27,7 @@ func (r *Reader) Hint(row *Row, p Problem) Hint {
 	switch {
 	case p.cause == spanForbidden || p.cause == spanOfRows:
 		return HintMultiline
+	case p.Column != NoColumn && r.isComputed(p.Column):
 	case p.Kind == BadEncoding && r.Encoding == "":
 		return HintEncoding
 	case p.Kind == BadValue:

@@ -43,22 +43,26 @@ type Layout struct {
 	Source      []int          // by column: its field, or Absent
 	Parsers     []value.Parser // by column
 	Reads       [][]int        // by CHECK: the columns that it mentions
+	Computed    []Computation  // in the order of their columns
+	Evaluated   []int          // the columns of the file that a CHECK or a computed column reads
+	ReadsLine   bool           // a computed column reads _line
 	Typed       bool           // some field has a type other than text
 	// ValueLikeNulls holds, by column, the words for NULL that its type would
 	// take for values, such as -999.
 	ValueLikeNulls [][]string
 
-	columnsOf [][]int // by field: the columns that take it
-	mustEnd   bool    // a record that ends in the trailing delimiter has all its fields before it
-	overflow  int     // the field that takes surplus delimiters, or Absent
+	columnsOf     [][]int // by field: the columns that take it
+	givenTrailing bool    // Trailing as NewLayout was given it
+	mustEnd       bool    // a record that ends in the trailing delimiter has all its fields before it
+	overflow      int     // the field that takes surplus delimiters, or Absent
 }
 
-// Absent is the field of an OPTIONAL column that the file lacks.
+// Absent is the field of an OPTIONAL column that the file lacks, and of a computed one.
 const Absent = -1
 
 // NewLayout finds the field of each column.
 func NewLayout(s *schema.Schema, form FileFormat) (*Layout, error) {
-	l := &Layout{FileFormat: form, Schema: s, overflow: Absent}
+	l := &Layout{FileFormat: form, Schema: s, overflow: Absent, givenTrailing: form.Trailing}
 	l.applyDeclaredShape()
 	var err error
 	if form.Header != nil && !s.Fixed() {
@@ -88,9 +92,14 @@ func NewLayout(s *schema.Schema, form FileFormat) (*Layout, error) {
 				l.overflow = field
 			}
 		}
+		if c.Computed() {
+			l.addComputation(i)
+		}
 	}
 	for _, check := range s.Checks {
-		l.Reads = append(l.Reads, s.Reads(check))
+		reads := s.Reads(check)
+		l.Reads = append(l.Reads, reads)
+		l.evaluate(reads)
 	}
 	l.countFields()
 	return l, nil
@@ -115,6 +124,9 @@ func (l *Layout) applyDeclaredShape() {
 
 func (l *Layout) parserOf(column int) value.Parser {
 	c := &l.Schema.Columns[column]
+	if c.Computed() {
+		return l.computedParser(c)
+	}
 	parser := value.Parser{Type: c.Type, Mark: l.Mark, Order: l.Order, RejectZeros: l.Schema.RejectZeros && !c.Zerofill, CompactDates: true}
 	if c.Class == value.Money && c.Unit == "" && !c.AnyUnit && column < len(l.Units) {
 		parser.Unit = l.Units[column]

@@ -121,6 +121,9 @@ func (r *Reader) appendValue(out []byte, row *Row, p Problem) []byte {
 	}
 	c := &r.Schema.Columns[p.Column]
 	out = append(append(out, c.Name...), ": "...)
+	if c.Computed() {
+		return append(out, p.reason...)
+	}
 	if p.Kind == MissingValue {
 		return append(out, "no value, but the column is NOT NULL"...)
 	}

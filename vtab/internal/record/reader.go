@@ -21,12 +21,16 @@ type Text struct {
 	Final    bool // the file's records end here
 	Unclosed bool // a quote that is open at the end is known never to close properly
 	Clean    bool // Data is known to be well encoded
+	Origin   Origin
 }
 
-// Checker evaluates a table's CHECK constraints.
+// Checker evaluates a table's CHECK constraints and computed columns.
 type Checker interface {
 	// Passes reports whether a row's values meet the check at the given place.
 	Passes(check int, values []cell.Value) bool
+	// Compute returns the result of the expression at the given place in
+	// Layout.Computed. It expires with the next call.
+	Compute(place int, values []cell.Value, origin Origin) (cell.Value, error)
 	Close()
 }
 
@@ -35,7 +39,7 @@ type Checker interface {
 type Reader struct {
 	*Layout
 	Text
-	Checker Checker // nil to pass over the checks
+	Checker Checker // nil to pass over the checks, and leave computed columns NULL
 
 	arena  []byte
 	pool   []*Row

@@ -46,6 +46,11 @@ func (row *Row) WellFormed() bool { return len(row.Problems) == 0 || row.Problem
 
 func (row *Row) is(kind Kind) bool { return len(row.Problems) > 0 && row.Problems[0].Kind == kind }
 
+// whole returns the bytes of all the fields of a row that is well formed.
+func (row *Row) whole() split.Field {
+	return split.Field{Start: row.Record.Fields[0].Start, End: row.Record.End}
+}
+
 // rejectWhole gives the row one problem, with the record as a whole, and makes all
 // its values NULL.
 func (row *Row) rejectWhole(p Problem) {
@@ -91,9 +96,10 @@ type Problem struct {
 	Column int
 	At     split.Field // the bytes at fault
 
-	fault value.Fault
-	cause cause
-	check int // which CHECK failed
+	fault  value.Fault
+	cause  cause
+	check  int    // which CHECK failed
+	reason string // what is wrong with a computed column, which has no field to show
 }
 
 // cause tells apart the problems of one Kind.

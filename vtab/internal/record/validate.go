@@ -28,6 +28,10 @@ func (r *Reader) validate(row *Row) {
 		return
 	}
 	for column, field := range r.Source {
+		if field == Absent && r.Schema.Columns[column].Computed() {
+			row.Values[column] = cell.Value{}
+			continue
+		}
 		at := split.Field{Start: record.End, End: record.End}
 		if field != Absent && field < len(record.Fields) {
 			at = record.Fields[field]
@@ -39,7 +43,7 @@ func (r *Reader) validate(row *Row) {
 		}
 	}
 	if r.Checker != nil {
-		r.check(row)
+		r.evaluateRow(row)
 	}
 }
 
@@ -174,16 +178,20 @@ func (r *Reader) check(row *Row) {
 	wrong := len(row.Problems)
 	for i, check := range r.Schema.Checks {
 		hasBadInput := slices.ContainsFunc(row.Problems[:wrong], func(p Problem) bool { return slices.Contains(r.Reads[i], p.Column) })
-		if hasBadInput || r.Checker.Passes(i, row.Values) {
+		lacksInput := wrong > 0 && slices.ContainsFunc(r.Reads[i], r.isComputed)
+		if hasBadInput || lacksInput || r.Checker.Passes(i, row.Values) {
 			continue
 		}
-		at := split.Field{Start: row.Record.Fields[0].Start, End: row.Record.End}
+		problem := Problem{Kind: CheckFailed, Column: check.Column, At: row.whole(), check: i}
 		if check.Column != NoColumn {
 			if field := r.Source[check.Column]; field != Absent && field < len(row.Record.Fields) {
-				at = row.Record.Fields[field]
+				problem.At = row.Record.Fields[field]
+			}
+			if r.isComputed(check.Column) {
+				problem.reason = describeValue(row.Values[check.Column]) + " fails CHECK (" + check.Expression + ")"
 			}
 		}
-		row.Problems = append(row.Problems, Problem{Kind: CheckFailed, Column: check.Column, At: at, check: i})
+		row.Problems = append(row.Problems, problem)
 	}
 	for _, p := range row.Problems[wrong:] {
 		if p.Column != NoColumn {
@@ -197,7 +205,7 @@ func (r *Reader) check(row *Row) {
 // hardly for such a row, so the line must never be skipped as one.
 func (l *Layout) IsClearlyData(row *Row) bool {
 	for i, c := range l.Schema.Columns {
-		if row.Good() && c.Class != value.Text && c.Default == nil && row.Values[i].Kind != cell.Null {
+		if row.Good() && c.Class != value.Text && c.Default == nil && !c.Computed() && row.Values[i].Kind != cell.Null {
 			return true
 		}
 	}

@@ -93,7 +93,7 @@ type Request struct {
 	DescribeBad bool
 
 	NewStage   func() Stage          // called for each worker; may be nil
-	NewChecker func() record.Checker // likewise; nil if the table has no CHECK
+	NewChecker func() record.Checker // likewise; nil if the table has no CHECK and no computed column
 	// Interrupted is polled from any goroutine.
 	Interrupted func() bool
 

@@ -2,7 +2,6 @@ package scan
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
@@ -30,7 +29,7 @@ func (w *worker) checkColumns() {
 	}
 	w.findMalformed()
 	if r.Checker != nil {
-		w.applyChecks()
+		w.evaluateRows()
 	}
 	r.Clean = clean
 }
@@ -38,6 +37,9 @@ func (w *worker) checkColumns() {
 func (w *worker) checkColumn(column int) {
 	f, b, r := &w.fast, w.batch, &w.reader
 	c, declared, field := &f.column, &r.Schema.Columns[column], r.Source[column]
+	if declared.Computed() {
+		return
+	}
 	c.Out = &b.Columns[schema.Hidden+column]
 	if len(c.Out.Kinds) == 0 {
 		c.Out = nil
@@ -143,27 +145,4 @@ func (w *worker) findMalformed() {
 		}
 	}
 	f.scratch = f.scratch[:0]
-}
-
-// applyChecks tries the CHECK constraints on the rows that may need it: a good
-// one could fail, and a bad one could lose more of its values.
-func (w *worker) applyChecks() {
-	f, b, r := &w.fast, w.batch, &w.reader
-	f.values = slices.Grow(f.values[:0], len(r.Source))[:len(r.Source)]
-	for _, ref := range f.refs {
-		s := b.places[ref.Row].state
-		if s&isWritten != 0 || s&isBad != 0 && !w.request.builds(s) {
-			continue
-		}
-		passes := s&isBad == 0
-		for check := 0; passes && check < len(r.Reads); check++ {
-			for _, column := range r.Reads[check] {
-				f.values[column] = b.Get(schema.Hidden+column, ref.Row)
-			}
-			passes = r.Checker.Passes(check, f.values)
-		}
-		if !passes {
-			w.reparse(ref.Row)
-		}
-	}
 }

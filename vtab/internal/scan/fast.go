@@ -47,13 +47,13 @@ type fastPath struct {
 	record        split.Record
 	refs          []value.Ref // the records with all their fields, still to be checked
 	skipped       [256]bool   // the bytes that a line which is no row can begin with
-	pictured      []int       // the columns that have a PICTURE
+	pictured      []int       // the fields that have a PICTURE
 
 	escapesBytes       bool        // an escape in the batch may spell text that is not UTF-8
 	unescaped, escaped []value.Ref // room for refs, divided by a field of a dump
 	column             value.Column
 	scratch            []byte
-	values             []cell.Value // of one row, for its checks
+	values             []cell.Value // of one row, for its expressions
 }
 
 func (f *fastPath) reset(layout *record.Layout) {
@@ -68,9 +68,9 @@ func (f *fastPath) reset(layout *record.Layout) {
 	if !f.indexed {
 		f.dialect = d
 		f.pictured = f.pictured[:0]
-		for column := range layout.Parsers {
-			if layout.Parsers[column].Picture != nil {
-				f.pictured = append(f.pictured, column)
+		for column, field := range layout.Source {
+			if layout.Parsers[column].Picture != nil && field != record.Absent {
+				f.pictured = append(f.pictured, field)
 			}
 		}
 		return

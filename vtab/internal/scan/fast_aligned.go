@@ -68,10 +68,10 @@ func isBlank(line []byte) bool {
 // positions are bytes, the line must be the last that was split.
 func (w *worker) hasShiftedPicture(start, end int, inBytes bool) bool {
 	f := &w.fast
-	for _, column := range f.pictured {
-		fieldEnd := min(start+f.dialect.Ranges[column].To, end)
+	for _, field := range f.pictured {
+		fieldEnd := min(start+f.dialect.Ranges[field].To, end)
 		if !inBytes {
-			fieldEnd = f.record.Fields[column].End
+			fieldEnd = f.record.Fields[field].End
 		}
 		if fieldEnd > start && w.batch.Data[fieldEnd-1] == ' ' {
 			return true

@@ -139,6 +139,7 @@ func (w *worker) canTake(at *place, count int, firstEnd uint32, lines int) bool 
 		at.state = isBad
 		return lines == 1 && !r.CanRepair() && (count > r.Most || count < r.Least)
 	}
+	w.locate(int(at.start), int(at.line))
 	if lines > 1 && w.fast.dialect.Dump == split.NoDump && (r.Schema.Multiline == schema.No || r.SpansRows(w.fast.dialect, int(at.start), int(at.end))) {
 		return false
 	}

@@ -41,6 +41,10 @@ func scannerOf(text string, s *schema.Schema, request Request) *Scanner {
 // notSeven stands in for SQLite, as CHECK (first column != 7).
 type notSeven struct{}
 
+func (notSeven) Compute(int, []cell.Value, record.Origin) (cell.Value, error) {
+	return cell.Value{}, nil
+}
+
 func (notSeven) Passes(_ int, values []cell.Value) bool {
 	return values[0].Kind != cell.Integer || values[0].Int() != 7
 }

@@ -41,6 +41,7 @@ type Scanner struct {
 	own     *worker
 	pool    *pool // nil until the input is long enough to need workers
 	taken   int   // chunks
+	alone   bool  // a computed column reads _line, which the pool's workers do not know
 
 	batch   *Batch // the last one given
 	spare   *Batch
@@ -129,7 +130,7 @@ func (s *Scanner) advance() (*Batch, error) {
 			}
 		}
 		if b.end < b.limit {
-			s.own.process(b, b.end, *s.columns.Load())
+			s.process(b, b.end)
 			return b, nil
 		}
 		start = b.end - b.limit
@@ -143,21 +144,29 @@ func (s *Scanner) advance() (*Batch, error) {
 	if b.first && b.file != nil {
 		s.line = b.file.Preamble.Lines()
 		s.limit = b.file.Layout.Schema.MaxErrors
+		s.alone = b.file.Layout.ReadsLine
 		s.Tally.Add(&b.file.Preamble)
 	}
 	if b.err != nil {
 		return nil, s.errorAt(b, s.line, b.err)
 	}
 	if !processed || start > 0 {
-		s.own.process(b, start, *s.columns.Load())
+		s.process(b, start)
 	}
 	return b, nil
+}
+
+// process has the scanner's own worker make the next batch. Only that worker can be
+// told the number of its first line.
+func (s *Scanner) process(b *Batch, start int) {
+	b.FirstLine = s.line + 1
+	s.own.process(b, start, *s.columns.Load())
 }
 
 // take gives back a finished batch, and returns one with the next chunk, or nil at
 // the end. It reports whether a worker has already read that chunk from its start.
 func (s *Scanner) take(done *Batch) (next *Batch, processed bool) {
-	if s.pool == nil && s.taken >= chunksAlone && !s.chunker.done() {
+	if s.pool == nil && !s.alone && s.taken >= chunksAlone && !s.chunker.done() {
 		s.pool = newPool(s)
 	}
 	s.taken++

@@ -98,16 +98,15 @@ func (w *worker) begin(b *Batch, start int, columns []int) {
 	}
 	w.reader.Layout = layout
 	w.reader.Text = b.Text
+	w.reader.Origin.File = b.file.Name
 	w.batch = b
 	w.lines = 0
 	w.hidden = [schema.Hidden]bool{}
 	w.built = append(w.built[:0], columns...)
 	w.declared = w.declared[:0]
-	for _, reads := range layout.Reads {
-		for _, column := range reads {
-			if !slices.Contains(w.built, schema.Hidden+column) {
-				w.built = append(w.built, schema.Hidden+column)
-			}
+	for _, column := range layout.Evaluated {
+		if !slices.Contains(w.built, schema.Hidden+column) {
+			w.built = append(w.built, schema.Hidden+column)
 		}
 	}
 	w.keptNeedHidden = slices.ContainsFunc(columns, func(column int) bool { return column < schema.Hidden })
@@ -155,9 +154,16 @@ func (w *worker) reserve() {
 	}
 }
 
+// locate tells the plain reader which line of the batch starts at an offset.
+func (w *worker) locate(offset, line int) {
+	w.reader.Origin.Offset = offset
+	w.reader.Origin.Line = w.batch.FirstLine + int64(line)
+}
+
 // readPlain reads the next record with the plain reader.
 func (w *worker) readPlain() {
 	b := w.batch
+	w.locate(b.end, w.lines)
 	rows, err := w.reader.Next(b.end)
 	if err != nil {
 		b.short = errors.Is(err, record.ErrShort)
@@ -232,6 +238,7 @@ func (w *worker) write(index uint32, row *record.Row) {
 // problems or its fields.
 func (w *worker) reparse(index uint32) {
 	p := w.batch.places[index]
+	w.locate(int(p.start), int(p.line))
 	w.write(index, w.reader.ParseRecord(int(p.start), int(p.end)))
 }
 

@@ -121,9 +121,11 @@ func (s *Schema) describeColumn(name string) (translate.Column, bool) {
 }
 
 // Reads returns the places of the columns that a check mentions.
-func (s *Schema) Reads(c Check) []int {
+func (s *Schema) Reads(c Check) []int { return s.mentionedIn(c.SQL()) }
+
+func (s *Schema) mentionedIn(expression string) []int {
 	var columns []int
-	for _, t := range sqltext.Tokens(c.SQL()) {
+	for _, t := range sqltext.Tokens(expression) {
 		if t.Kind != sqltext.Word && t.Kind != sqltext.QuotedName {
 			continue
 		}
@@ -134,10 +136,10 @@ func (s *Schema) Reads(c Check) []int {
 	return columns
 }
 
-// readsClock reports whether a check depends on the time or the time zone.
+// ReadsClock reports whether an expression depends on the time or the time zone.
 // SQLite lets an ordinary table have such a check, and then fails every INSERT.
-func (c Check) readsClock() bool {
-	p := &sqltext.Parser{Tokens: sqltext.Tokens(c.SQL())}
+func ReadsClock(expression string) bool {
+	p := &sqltext.Parser{Tokens: sqltext.Tokens(expression)}
 	for ; !p.Done(); p.Next() {
 		if p.At("CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP") {
 			return true

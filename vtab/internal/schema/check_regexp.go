@@ -10,5 +10,5 @@ import (
 // not evaluate a check.
 func (c Check) needsMoreThanSQLite() bool {
 	isRegexp := func(t sqltext.Token) bool { return t.Is("REGEXP") }
-	return c.readsClock() || slices.ContainsFunc(sqltext.Tokens(c.SQL()), isRegexp)
+	return ReadsClock(c.SQL()) || slices.ContainsFunc(sqltext.Tokens(c.SQL()), isRegexp)
 }

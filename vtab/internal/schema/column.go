@@ -21,7 +21,7 @@ func (s *Schema) defineColumn(p *sqltext.Parser) error {
 	if !name.IsName() || name.Text == "" {
 		return fmt.Errorf("expected an option or a column name, found %q", p.Source[name.From:name.To])
 	}
-	s.Columns = append(s.Columns, Column{Name: name.Text, TypeName: "TEXT"})
+	s.Columns = append(s.Columns, Column{Name: name.Text, TypeName: "TEXT", untyped: true})
 	if err := s.parseColumn(p, len(s.Columns)-1); err != nil {
 		return fmt.Errorf("column %q: %w", name.Text, err)
 	}
@@ -41,12 +41,14 @@ func (s *Schema) parseColumn(p *sqltext.Parser, column int) error {
 			s.addCheck(Name(c.Name)+" IN "+stringList(members), column)
 		}
 		c.keepFormatAndUnit(before.Type)
+		c.untyped = false
 	}
 	for !p.Done() {
 		if err := s.parseClause(p, column); err != nil {
 			return err
 		}
 	}
+	c.untyped = c.untyped && c.Computed()
 	return nil
 }
 
@@ -55,6 +57,8 @@ func (s *Schema) parseClause(p *sqltext.Parser, column int) error {
 	switch {
 	case p.At("CONSTRAINT", "NOT NULL", "CHECK", "PRIMARY KEY", "UNIQUE", "FOREIGN KEY", "REFERENCES"):
 		return s.parseColumnConstraint(p, column)
+	case atExpression(p) && !s.origin.inScript: // an export of a database's table holds its generated columns
+		return c.parseExpression(p)
 	case p.Accept("NULL IF MISSING"):
 		c.NullIf = slices.Concat(value.MissingWords, unusualWords(c.NullIf))
 	case p.Accept("NULL IF"):

@@ -17,7 +17,7 @@ func (s *Schema) Dialect(delimiter string) *split.Dialect {
 	d := &split.Dialect{Newline: s.Newline, Trim: s.Trim}
 	if s.Fixed() {
 		d.Bytes = s.BytePositions
-		for _, c := range s.Columns {
+		for _, c := range s.WithoutComputed().Columns {
 			d.Ranges = append(d.Ranges, split.Range{From: c.From - 1, To: c.To})
 		}
 		return d
@@ -31,7 +31,7 @@ func (s *Schema) Dialect(delimiter string) *split.Dialect {
 		d.Escape = s.Escape[0]
 	}
 	field := -1
-	for _, c := range s.Columns {
+	for _, c := range s.WithoutComputed().Columns {
 		field = cmp.Or(c.Field, field+2) - 1
 		if c.Terminator != s.Newline && strings.Trim(c.Terminator, "\r\n") != "" {
 			d.Terminators = append(d.Terminators, make([]string, max(field+1-len(d.Terminators), 0))...)

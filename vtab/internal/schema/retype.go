@@ -9,8 +9,8 @@ import (
 )
 
 // applyTypes changes the declared columns that the option types names: each
-// takes the new type and the new clauses, and keeps its other constraints. The
-// option is then removed, as the columns say it all. With no declared columns
+// takes the new type and the new clauses, and keeps its other constraints. A
+// computed column is added. The option is then removed, as the columns say it all. With no declared columns
 // it is left for inference.
 func (s *Schema) applyTypes() error {
 	if len(s.Columns) == 0 || !s.Settings.Has("types") {
@@ -39,11 +39,20 @@ func (s *Schema) applyTypes() error {
 
 // retype reads one item of the option types.
 func (s *Schema) retype(p *sqltext.Parser) error {
-	name := p.Next().Text
+	name := p.Peek().Text
 	column := s.Index(name)
-	if column < 0 {
+	clause := *p
+	clause.SkipTo("AS (")
+	computes := !clause.Done()
+	switch {
+	case column < 0 && computes:
+		return s.defineColumn(p)
+	case column < 0:
 		return fmt.Errorf("there is no column %q; did you mean %s?", name, s.Nearest(name))
+	case computes && !s.Columns[column].Computed():
+		return NameTakenError(name)
 	}
+	p.Next()
 	c := &s.Columns[column]
 	declared := c.Default
 	c.Default = nil

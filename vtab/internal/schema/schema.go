@@ -64,6 +64,12 @@ type Column struct {
 
 	WithTimeZone bool // a time or timestamp was declared WITH TIME ZONE
 
+	Expression string // what a computed column is computed from, or ""
+	// Refusal says why a new table cannot have the column's expression. It is no
+	// error of Parse, since a stored table must still open.
+	Refusal error
+	untyped bool // it is computed, and takes the type of its expression
+
 	Optional   bool
 	Overflow   bool
 	Zerofill   bool   // leading zeros are padding, whatever leading_zeros says
@@ -111,6 +117,7 @@ func Parse(arguments []string) (*Schema, error) {
 	if err := s.applyTypes(); err != nil {
 		return nil, err
 	}
+	s.SettleComputed()
 	s.translateChecks()
 	return s, s.validate()
 }
@@ -137,13 +144,23 @@ func (s *Schema) With(changes Settings) (*Schema, error) {
 		if err := c.applyTypes(); err != nil {
 			return nil, err
 		}
+	}
+	c.SettleComputed()
+	if changes.Has("types") {
 		c.translateChecks()
 	}
 	return &c, c.validate()
 }
 
 // Fixed reports whether the file has fixed-width lines.
-func (s *Schema) Fixed() bool { return len(s.Columns) > 0 && s.Columns[0].From > 0 }
+func (s *Schema) Fixed() bool {
+	for i := range s.Columns {
+		if !s.Columns[i].Computed() {
+			return s.Columns[i].From > 0
+		}
+	}
+	return false
+}
 
 // Index returns the place of the column with the given name, or -1.
 func (s *Schema) Index(name string) int {
@@ -159,6 +176,8 @@ func (s *Schema) validate() error {
 		return errors.New("give one of filename = '...' and data = '...'")
 	case len(s.Columns) > MaxColumns:
 		return fmt.Errorf("%d columns are past the limit of %d", len(s.Columns), MaxColumns)
+	case len(s.Columns) > 0 && len(s.WithoutComputed().Columns) == 0:
+		return errors.New("every column is computed; declare those of the file too, or give the computed ones in types")
 	case s.Settings.Has("width") && !s.Fixed():
 		return errors.New("width needs columns with a POSITION")
 	case s.Fixed() && s.Settings.Has("delimiter"):
@@ -186,6 +205,7 @@ func (s *Schema) conflict(c *Column, repeated bool, overflows int) string {
 		return "is declared twice"
 	case IsHidden(c.Name):
 		return "has the name of a hidden column; give it another, with FIELD " + String(c.Name)
+	case c.Computed():
 	case (c.From > 0) != s.Fixed():
 		return "and the first differ: give every column a POSITION, or none"
 	case c.From > 0 && (c.Field > 0 || c.FieldName != "" || c.Terminator != "" || c.Overflow):

@@ -16,6 +16,7 @@ type origin struct {
 	collation   string          // MySQL's default for the table
 	disabled    map[string]bool // by the lower-case name of a constraint
 	allDisabled bool            // NOCHECK CONSTRAINT ALL
+	inScript    bool            // the columns of a CREATE TABLE are being read
 }
 
 // isDisabled reports whether the script leaves a constraint switched off.
@@ -50,6 +51,8 @@ func (s *Schema) defineAll(source string) error {
 	} else {
 		s.origin.dialect = translate.DetectScript(*p, *body)
 		s.origin.collation = tableCollation(script)
+		s.origin.inScript = true
+		defer func() { s.origin.inScript = false }()
 	}
 	changes := alterations(script, table)
 	s.origin.noteDisabled(changes)

@@ -96,6 +96,7 @@ func (c *Column) Definition() string {
 		words = unusualWords(words)
 	}
 	add(len(words) > 0, "NULL IF "+stringList(words))
+	add(c.Computed(), "AS ("+c.Expression+")")
 	text += c.constraints()
 	add(c.ExactText, "EXACT")
 	add(c.Zerofill, "ZEROFILL")

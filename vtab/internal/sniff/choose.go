@@ -18,7 +18,7 @@ func (in *Inference) chooseTypes(v *preview, header int, fileFormat *record.File
 	in.Complete = v.complete
 	overridden, _ := schema.ParseColumns(v.Types) // override reports the error
 	given := func(i int) int {
-		return slices.IndexFunc(overridden.Columns, func(c schema.Column) bool { return sameName(c.Name, columns[i].Name) })
+		return slices.IndexFunc(overridden.Columns, func(c schema.Column) bool { return !c.Computed() && sameName(c.Name, columns[i].Name) })
 	}
 	var count votes
 	missing := make([][]string, len(columns))
@@ -103,7 +103,7 @@ func (in *Inference) FillBlanks(other *Inference) {
 	in.blank = slices.DeleteFunc(in.blank, func(i int) bool {
 		c := &in.Schema.Columns[i]
 		n := slices.IndexFunc(other.Schema.Columns, func(o schema.Column) bool { return sameName(o.Name, c.Name) })
-		if n < 0 || slices.Contains(other.blank, n) {
+		if n < 0 || slices.Contains(other.blank, n) || other.Schema.Columns[n].Computed() {
 			return false
 		}
 		shown := &other.Schema.Columns[n]
@@ -121,4 +121,5 @@ func (in *Inference) FillBlanks(other *Inference) {
 		}
 		return true
 	})
+	in.Schema.SettleComputed()
 }

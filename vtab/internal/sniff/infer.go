@@ -205,6 +205,14 @@ func override(s *schema.Schema) error {
 	places := make([]int, len(given.Columns))
 	for n, c := range given.Columns {
 		i := s.Index(c.Name)
+		if c.Computed() {
+			if i >= 0 && !s.Columns[i].Computed() {
+				return fmt.Errorf("types: %w", schema.NameTakenError(c.Name))
+			}
+			places[n] = len(s.Columns)
+			s.Columns = append(s.Columns, c)
+			continue
+		}
 		if i < 0 {
 			i = slices.IndexFunc(s.Columns, func(inferred schema.Column) bool { return sameName(inferred.Name, c.Name) })
 		}
@@ -212,6 +220,7 @@ func override(s *schema.Schema) error {
 			return fmt.Errorf("types: there is no column %q; did you mean %q?", c.Name, s.Nearest(c.Name))
 		}
 		c.Name = s.Columns[i].Name
+		c.Expression = s.Columns[i].Expression
 		c.Optional = c.Optional || s.Columns[i].Optional
 		c.From = s.Columns[i].From
 		c.To = s.Columns[i].To

@@ -46,7 +46,8 @@ func (s *Siblings) Read(stream *source.Stream, declared *schema.Schema, stop fun
 	return f, stream.WrapError(f.read(declared))
 }
 
-func (f *File) read(s *schema.Schema) error {
+func (f *File) read(declared *schema.Schema) error {
+	s := declared.WithoutComputed()
 	sample, err := f.sample(s)
 	if err != nil {
 		return err
@@ -83,7 +84,8 @@ func (f *File) read(s *schema.Schema) error {
 		return err
 	}
 	f.passHeader(preview, header)
-	return nil
+	f.Layout, err = f.Layout.WithComputed(declared)
+	return err
 }
 
 func withoutNames(s *schema.Schema) *schema.Schema {

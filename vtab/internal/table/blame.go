@@ -17,7 +17,7 @@ type Blame struct {
 // Blame returns a Blame for the table's rows.
 func (t *Table) Blame() *Blame {
 	b := &Blame{table: t}
-	if len(t.schema.Checks) > 0 {
+	if t.schema.HasExpressions() {
 		b.reader.Checker = t.checks.get(t.schema)
 	}
 	return b
@@ -31,7 +31,7 @@ func (b *Blame) Columns(file string, raw []byte) ([]int, error) {
 		return nil, err
 	}
 	b.reader.Layout = layout
-	b.reader.Text = record.Text{Data: raw, Final: true}
+	b.reader.Text = textOfRow(file, raw)
 	b.columns = b.columns[:0]
 	for _, problem := range b.reader.ParseRecord(0, len(raw)).Problems {
 		if problem.Column != record.NoColumn && !slices.Contains(b.columns, problem.Column) {

@@ -80,7 +80,8 @@ func (t *Table) describe(file *sniff.File) (*Description, error) {
 		layout:        file.Layout,
 	}
 	for i, c := range t.schema.Columns {
-		d.Columns = append(d.Columns, Column{c.Name, c.TypeName, c.Affinity(), c.Class == value.Text, file.Layout.Source[i] == record.Absent})
+		absent := file.Layout.Source[i] == record.Absent && !c.Computed()
+		d.Columns = append(d.Columns, Column{c.Name, c.TypeName, c.Affinity(), c.Class == value.Text, absent})
 	}
 	return d, nil
 }

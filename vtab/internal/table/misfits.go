@@ -40,7 +40,7 @@ func (m *Misfits) Add(file string, raw, message []byte) {
 	var arena []byte
 	for _, p := range row.Problems {
 		m.hints[reader.Hint(row, p)] = true
-		if p.Kind != record.BadValue {
+		if p.Kind != record.BadValue || reader.Schema.Columns[p.Column].Computed() {
 			continue
 		}
 		text, _ := row.Dialect.Text(raw[p.At.Start:p.At.End], &arena)
@@ -80,6 +80,11 @@ func (d *Description) Fault(file string, raw []byte) (start, end int) {
 	return 0, len(raw)
 }
 
+// textOfRow returns a row's _raw for reading again. As in _input, it is on line 1.
+func textOfRow(file string, raw []byte) record.Text {
+	return record.Text{Data: raw, Final: true, Origin: record.Origin{File: file, Line: 1}}
+}
+
 // reparse parses a row's _raw again, and returns it with the reader that can word
 // its problems. Both are nil if its file cannot be read.
 func (d *Description) reparse(file string, raw []byte) (*record.Reader, *record.Row) {
@@ -87,8 +92,8 @@ func (d *Description) reparse(file string, raw []byte) (*record.Reader, *record.
 	if err != nil {
 		return nil, nil
 	}
-	reader := &record.Reader{Layout: layout, Text: record.Text{Data: raw, Final: true}}
-	if len(layout.Schema.Checks) > 0 {
+	reader := &record.Reader{Layout: layout, Text: textOfRow(file, raw)}
+	if layout.Schema.HasExpressions() {
 		reader.Checker = d.table.checks.get(layout.Schema)
 	}
 	row := reader.ParseRecord(0, len(raw))

@@ -64,7 +64,7 @@ func (t *Table) Feed(request scan.Request, p *plan.Plan, add func(*scan.Batch) e
 
 func (t *Table) scanner(request scan.Request, names []string) *scan.Scanner {
 	request.Interrupted = t.db.Interrupted
-	if len(t.schema.Checks) > 0 {
+	if t.schema.HasExpressions() {
 		request.NewChecker = func() record.Checker { return t.checks.get(t.schema) }
 	}
 	siblings := t.siblings
