@@ -90,10 +90,10 @@ func (m HeaderMatcher) Count(header []string) int {
 }
 
 // sourcesInOrder returns the field of each column in a file with no header: the one
-// that FIELD gives, or else the one after the previous column's.
-func sourcesInOrder(columns []schema.Column) ([]int, error) {
+// that FIELD gives, or else the one after the previous column's, starting at first.
+func sourcesInOrder(columns []schema.Column, first int) ([]int, error) {
 	sources := make([]int, len(columns))
-	field := -1
+	field := first - 1
 	for i, c := range columns {
 		if c.Computed() {
 			sources[i] = Absent

@@ -21,6 +21,7 @@ type FileFormat struct {
 	Dialects  []*split.Dialect // alternatives, if there are several
 	Header    []string         // nil if there is none
 	Trailing  bool             // each record ends in a delimiter that the columns do not account for
+	Boxed     bool             // there is no header, and each record stands between two delimiters
 	Width     int              // of a fixed-width line, or 0 for any
 	Ragged    bool             // Width is 0, but a line may not end inside a number or a date
 	Decorated bool             // rules and a closing count at the file's end are footer
@@ -69,7 +70,12 @@ func NewLayout(s *schema.Schema, form FileFormat) (*Layout, error) {
 		l.Source, err = sourcesByName(s.Columns, form.Header)
 		l.Most = len(form.Header)
 	} else {
-		l.Source, err = sourcesInOrder(s.Columns)
+		first := 0
+		if form.Boxed {
+			first = 1
+			l.Trailing = true
+		}
+		l.Source, err = sourcesInOrder(s.Columns, first)
 		l.Most = cmp.Or(s.FieldCount, slices.Max(l.Source)+1)
 	}
 	if err != nil {

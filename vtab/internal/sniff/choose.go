@@ -68,7 +68,7 @@ func withUsualWords(seen []string) []string {
 // gather returns the sampled values of each column that are not NULL.
 func (in *Inference) gather(v *preview, header int, fileFormat *record.FileFormat, columns []schema.Column) []values {
 	length, first := len(columns), 0
-	if v.isBoxed(header, fileFormat.Header) {
+	if fileFormat.Boxed || v.isBoxed(header, fileFormat.Header) {
 		length += 2
 		first = 1
 	}

@@ -31,6 +31,11 @@ func (v *preview) isDecorated(header int) bool {
 	if header != noHeader && v.records[v.firstRow(header)-1].isUnderlined() {
 		return true
 	}
+	return v.isHeadlessBox() || v.hasClosingCount()
+}
+
+// hasClosingCount reports whether the file ends in a line such as (3 rows).
+func (v *preview) hasClosingCount() bool {
 	tail := v.tail()
 	for at := v.dialect.DecorationStart(tail); at < len(tail); {
 		end, next := v.dialect.LineEnd(tail, at)
@@ -57,13 +62,16 @@ func (v *preview) ruleBelow(i int) []byte {
 
 // isGrid reports whether the table is drawn as psql and mysql do.
 func (v *preview) isGrid() bool {
+	if v.dialect.Delimiter == "\t" {
+		return v.isSingleColumn()
+	}
 	return v.dialect.Delimiter == "|" && bytes.Contains(v.ruleBelow(v.underlined()), []byte("-+"))
 }
 
 // quotesNothing reports whether the table is a client's output, in which quotes are text.
 func (v *preview) quotesNothing() bool {
 	isBroken := func(r sampledRecord) bool { return r.broken }
-	return v.isGrid() || v.underlined() != noHeader && v.countQuoting() == 0 && slices.ContainsFunc(v.records, isBroken)
+	return v.isGrid() || v.isHeadlessBox() || v.underlined() != noHeader && v.countQuoting() == 0 && slices.ContainsFunc(v.records, isBroken)
 }
 
 // refuseWrappedValues fails if psql has spread a value over several lines, each of which
@@ -148,7 +156,7 @@ func (v *preview) rangesOfRule(header int) []split.Range {
 	ranges[len(runs)-1].To = width
 
 	table := v.records[header:]
-	keeping, padded, wordy := 0, 0, 0
+	keeping, padded, overlong, wordy := 0, 0, 0, 0
 	for _, r := range table {
 		line := []rune(string(v.head[r.start:r.end]))
 		crosses := func(column split.Range) bool { return column.To < len(line) && line[column.To] != ' ' }
@@ -158,12 +166,24 @@ func (v *preview) rangesOfRule(header int) []split.Range {
 		if len(line) >= width {
 			padded++
 		}
+		if len(line) > width {
+			overlong++
+		}
 		if r.length != len(ranges) {
 			wordy++
 		}
 	}
-	// Lines that are not padded, with a word for each column, are read more surely by their spaces.
-	if keeping < len(table) && (2*padded <= len(table) || 10*keeping < 9*len(table)) || wordy == 0 && 2*padded <= len(table) {
+	crossing := len(table) - keeping
+	if 2*padded <= len(table) {
+		// Lines that are not padded, with a word for each column, are read more surely by their spaces.
+		if crossing > 0 || wordy == 0 {
+			return nil
+		}
+		return ranges
+	}
+	// Among padded lines, a few that cross the columns show as bad rows by their width.
+	isOneOfSeveral := crossing == 1 && len(table) > 2 && overlong == 1
+	if 10*crossing > len(table) && !isOneOfSeveral {
 		return nil
 	}
 	return ranges

@@ -35,7 +35,7 @@ func (p *sample) chooseDialect() *preview {
 	if p.Fixed() {
 		return p.newPreview(p.Dialect(""))
 	}
-	return p.chooseDelimiter().asDump()
+	return p.chooseDelimiter().asSingleColumn().asDump()
 }
 
 // chooseDelimiter returns the preview under the delimiter that scores best.

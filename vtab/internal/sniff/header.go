@@ -64,7 +64,7 @@ func (v *preview) layoutUnder(header int) *record.Layout {
 // rowAbove returns a record above the header that is plainly data, if there is one.
 func (v *preview) rowAbove(header int) int {
 	layout := v.layoutUnder(header)
-	if layout == nil {
+	if layout == nil || v.hasOnlyCountsAbove(header) {
 		return noHeader
 	}
 	reader := v.reader(layout)
@@ -120,6 +120,8 @@ func (v *preview) describe(fileFormat *record.FileFormat, header int) {
 		if !fileFormat.Trailing && hasRowNames(&v.records[header], body) {
 			fileFormat.Header = slices.Insert(fileFormat.Header, 0, "")
 		}
+	case v.columnsAreInBox():
+		fileFormat.Boxed = true
 	case v.FieldCount == 0 && v.dialect.Terminators == nil && len(v.Columns) > 0 && !v.Columns[len(v.Columns)-1].Optional:
 		fileFormat.Trailing = endInDelimiter(v.records[v.remarks:], len(v.Columns))
 	}

@@ -11,7 +11,7 @@ import (
 // It goes by the sample alone, and not by the names of declared columns.
 func (v *preview) guessHeader() int {
 	limit := v.headerRange()
-	if limit == 0 {
+	if limit == 0 || v.isHeadlessBox() {
 		return noHeader
 	}
 	if v.Fixed() {

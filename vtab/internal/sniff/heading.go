@@ -81,6 +81,8 @@ func (v *preview) firstRow(header int) int {
 func (v *preview) rowsStart(header int) int {
 	row := v.firstRow(header)
 	switch {
+	case row == 0 && v.isHeadlessBox():
+		return v.records[0].start
 	case row == 0:
 		return 0
 	case header == noHeader:

@@ -60,6 +60,10 @@ func (f *File) infer(s *schema.Schema) (*Inference, error) {
 	changes := schema.Settings{"types": nil, "infer": nil}
 	required := in.reconcileHeader(v, header, &fileFormat, changes)
 	count := cmp.Or(len(fileFormat.Header), s.FieldCount, v.fields)
+	if v.isHeadlessBox() && s.FieldCount == 0 && count > 2 {
+		fileFormat.Boxed = true
+		count -= 2
+	}
 	if count > schema.MaxColumns {
 		return nil, fmt.Errorf("%d fields are past the limit of %d columns; declare the ones that you need", count, schema.MaxColumns)
 	}

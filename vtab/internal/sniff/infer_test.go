@@ -106,6 +106,7 @@ func TestNotesNameTheCauseAndARemedyThatWorks(t *testing.T) {
 	}{
 		{"1|2|NA|Refused|3", "Refused", "[types to: v INTEGER NULL IF ('NA', 'Refused')]", ManyMisfits, true},
 		{"0|12|<=5", "<=5", "[types = 'v INTEGER']", OtherPattern, true},
+		{"05|12|Refused", "Refused", "[types to: v INTEGER NULL IF ('Refused')]", ManyMisfits, true},
 		{"01234|99999", "01234", "[types = 'v INTEGER']", Identifiers, true},
 		{"1,500|2,500", "2,500", "[decimal = '.' decimal = ',']", DecimalMark, true},
 		{"01/02/2024|03/04/2024", "03/04/2024", "[date_order = dmy date_order = mdy]", DateOrder, false},

@@ -142,9 +142,27 @@ func (v *preview) isTitle(i int) bool {
 	return 2*r.filled() <= fullest && (len(r.cells[0].bytes) > 0 || fullest > 2) || isLabel(r.cells[0]) && r.filled() < fullest
 }
 
+// hasOnlyCountsAbove reports whether a full record has one line above it, such as
+// 506,13,,,, with which data sets give their numbers of rows and columns.
+func (v *preview) hasOnlyCountsAbove(header int) bool {
+	const counts = 2
+	if header != v.remarks+1 {
+		return false
+	}
+	above, names := &v.records[header-1], &v.records[header]
+	if above.filled() != counts || names.filled() != names.length || names.length < 2*counts || slices.ContainsFunc(names.cells, isValue) {
+		return false
+	}
+	isCount := func(c text) bool { return len(c.bytes) > 0 && len(bytes.Trim(c.bytes, "0123456789")) == 0 }
+	return isCount(above.cells[0]) && isCount(above.cells[1])
+}
+
 // hasDataAbove reports whether a record above the given one has the table's
 // length, and values where the table has them.
 func (v *preview) hasDataAbove(header int) bool {
+	if v.hasOnlyCountsAbove(header) {
+		return false
+	}
 	for _, r := range v.records[min(v.remarks, header):header] {
 		if mismatches, matches := v.countMismatchesOf(&r, header); r.length == v.fields && matches > 0 && mismatches == 0 {
 			return true

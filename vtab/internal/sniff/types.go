@@ -129,6 +129,10 @@ func (t *typeFit) narrow(fileFormat *record.FileFormat) {
 func (t *typeFit) reasonToStayText(fileFormat *record.FileFormat) *Note {
 	count := len(t.fitting) + len(t.unsettled) + len(t.misfits)
 	if example := t.identifier(fileFormat); example != nil {
+		// Among answers such as Refused, 05 is more likely a padded number than a code.
+		if !nearlyAll(count-len(t.misfits), count) && !t.misfits.holdAny("0123456789") {
+			return t.misfitNote(ManyMisfits, t.misfits[0])
+		}
 		return t.note(Identifiers, example)
 	}
 	if len(t.unsettled) > 0 && !nearlyAll(len(t.fitting), count) && nearlyAll(count-len(t.misfits), count) {
