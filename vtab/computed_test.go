@@ -55,6 +55,8 @@ func TestComputedValueMustFitItsColumn(t *testing.T) {
 	for _, c := range []struct{ text, column, want string }{
 		{"3,0.1", "DECIMAL(10,2) AS (a * b)", "0.3|"},
 		{"100.10,100", "DECIMAL(10,2) AS (a - b)", "0.1|"},
+		{"100.10,100", "MONEY AS (a - b)", "0.1|"},
+		{"1,8000", "DECIMAL AS (a / b)", "0.000125|"},
 		{"0.07,100", "INT AS (a * b)", "7|"},
 		{"3,0.1", "MONEY AS (a * b)", "0.3|"},
 		{"3,0.125", "DECIMAL(10,2) AS (a * b)", `|c: the result "0.375" does not fit DECIMAL(10,2) unless the expression rounds it with round(..., 2)`},

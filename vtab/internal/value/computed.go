@@ -19,17 +19,23 @@ func (t *Type) AppendComputed(out []byte, number cell.Value, largest float64) []
 	if t.Class == Real || t.Fractions {
 		return strconv.AppendFloat(out, f, 'f', -1, 64)
 	}
-	if t.Class == Integer || t.Size > 0 {
-		const relativeError, shareOfLastDigit = 1e-15, 1e-3
-		perUnit := math.Pow10(t.Scale)
-		rounded := math.Round(f*perUnit) / perUnit
-		tolerance := min(relativeError*max(largest, math.Abs(f)), shareOfLastDigit/perUnit)
-		if math.Abs(f-rounded) <= tolerance {
-			return strconv.AppendFloat(out, rounded, 'f', -1, 64)
-		}
+	scale := t.Scale
+	if t.Class != Integer && t.Size == 0 {
+		scale = usualScale
 	}
-	if math.Abs(f) < powersOfTen[safeDigits-1] { // a larger one would lose whole digits, or its only decimal
+	const relativeError, shareOfLastDigit = 1e-15, 1e-3
+	perUnit, size := math.Pow10(scale), math.Abs(f)
+	rounded := math.Round(f*perUnit) / perUnit
+	tolerance := min(relativeError*max(largest, size), shareOfLastDigit/perUnit)
+	stepOfDoubles := math.Nextafter(size, math.Inf(1)) - size
+	switch {
+	case math.Abs(f-rounded) <= max(tolerance, stepOfDoubles):
+		f = rounded
+	case size*perUnit < shareOfLastDigit*powersOfTen[safeDigits]: // what is dropped is far below the last digit
 		f, _ = strconv.ParseFloat(strconv.FormatFloat(f, 'e', safeDigits-1, 64), 64)
 	}
 	return strconv.AppendFloat(out, f, 'f', -1, 64)
 }
+
+// usualScale is how many decimals an amount is taken to have if its type sets no limit.
+const usualScale = 4
