@@ -53,11 +53,10 @@ func Table(ctx context.Context, s *session.Session, name string) (Report, error)
 
 // checker is one check in progress.
 type checker struct {
-	ctx          context.Context
-	session      *session.Session
-	stopWatching func() // ends the interrupts that the end of ctx causes
-	tables       int    // how many withTable has made
-	report       Report
+	ctx     context.Context
+	session *session.Session
+	tables  int // how many withTable has made
+	report  Report
 }
 
 // run gives work a checker whose statements are interrupted when the context ends.
@@ -65,9 +64,10 @@ func run(ctx context.Context, s *session.Session, work func(*checker) error) (Re
 	if err := ctx.Err(); err != nil {
 		return Report{}, err
 	}
-	c := &checker{ctx: ctx, session: s, stopWatching: s.InterruptOnCancel(ctx)}
+	c := &checker{ctx: ctx, session: s}
+	stopWatching := s.InterruptOnCancel(ctx)
 	err := work(c)
-	c.stopWatching()
+	stopWatching()
 	if errors.Is(err, session.ErrInterrupted) {
 		err = cmp.Or(ctx.Err(), err)
 	}
@@ -99,38 +99,10 @@ func (c *checker) check(table string, given session.Definition, about *session.D
 func (c *checker) withTable(d session.Definition, use func(table string, about *session.Description) error) error {
 	c.tables++
 	table := fmt.Sprint("flatsift check ", c.tables)
-	if err := c.session.Create(table, d); err != nil {
-		return err
-	}
-	about, err := c.session.Describe(table)
-	if err == nil {
-		err = use(table, about)
-	}
-	c.session.TakeReads()
-	return cmp.Or(err, c.drop(table))
-}
-
-// drop removes a temporary table, even if the context has ended.
-func (c *checker) drop(table string) error {
-	sql := "DROP TABLE IF EXISTS temp." + session.Name(table)
-	if err := c.session.Exec(sql); !errors.Is(err, session.ErrInterrupted) {
-		return err
-	}
-	c.stopWatching()
-	return c.session.Exec(sql)
+	return c.session.WithTable(c.ctx, table, d, func(about *session.Description) error { return use(table, about) })
 }
 
 // scan runs a query that reads one table, and returns that table's tally.
 func (c *checker) scan(sql string, arguments []session.Value, each func(row []session.Value) error) (session.Tally, error) {
-	// SQLite forgets an interrupt that comes between two statements.
-	if c.ctx.Err() != nil {
-		return session.Tally{}, session.ErrInterrupted
-	}
-	c.session.TakeReads()
-	err := c.session.Each(sql, arguments, each)
-	reads := c.session.TakeReads()
-	if len(reads) == 0 {
-		return session.Tally{}, err
-	}
-	return reads[0].Tally, err
+	return c.session.Scan(c.ctx, func() error { return c.session.Each(sql, arguments, each) })
 }

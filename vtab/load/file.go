@@ -29,17 +29,25 @@ type File struct {
 	Types      []schema.Column
 	OnConflict OnConflict
 
+	name    string
 	ctx     context.Context
 	session *session.Session
 	tally   session.Tally
 	counts
-	firstBad string         // the first bad row's line and error
+	firstBad string         // the first reject's line and error
 	rejected *rejectedLines // nil unless a rejects file is written
+	list     *rejectList    // nil unless that file has a RejectsFormat
 }
 
 // counts is the good rows that were not simply added to the table.
 type counts struct {
 	updated, ignored, refused int64
+}
+
+func (c *counts) add(other counts) {
+	c.updated += other.updated
+	c.ignored += other.ignored
+	c.refused += other.refused
 }
 
 // Reject is a row that was not loaded, as the table of rejects describes it.
@@ -119,16 +127,8 @@ func (f *File) allRows() string {
 }
 
 // scan runs one pass over the file, and keeps its tally.
-func (f *File) scan(pass func() error) error {
-	if err := context.Cause(f.ctx); err != nil {
-		return err
-	}
-	f.session.TakeReads()
-	err := pass()
-	reads := f.session.TakeReads()
-	if err == nil && len(reads) > 0 {
-		f.tally = reads[0].Tally
-	}
+func (f *File) scan(pass func() error) (err error) {
+	f.tally, err = f.session.Scan(f.ctx, pass)
 	return err
 }
 
@@ -158,6 +158,9 @@ func (f *File) NoteBadRow(row []session.Value) {
 		f.firstBad = fmt.Sprintf("line %d: %s", line, row[ErrorField].Bytes())
 	}
 	f.rejected.addRow(line, row[RawField].Bytes())
+	if f.list != nil {
+		f.list.add(f.Index, rejectOf(row))
+	}
 }
 
 // Refuse counts a good row that the destination does not take, by its _line and
@@ -165,7 +168,13 @@ func (f *File) NoteBadRow(row []session.Value) {
 // The destination itself stores the row among its rejects, if it keeps any.
 func (f *File) Refuse(line int64, raw []byte, column, reason string) {
 	f.refused++
+	if f.firstBad == "" {
+		f.firstBad = fmt.Sprintf("line %d: %s", line, reason)
+	}
 	f.rejected.addRow(line, raw)
+	if f.list != nil {
+		f.list.add(f.Index, Reject{File: f.name, Line: line, Kind: ConstraintKind, Column: column, Error: reason, Raw: string(raw)})
+	}
 }
 
 // CountUpdated counts good rows that changed a row of the table, under UpdateConflicts.

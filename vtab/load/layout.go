@@ -92,7 +92,7 @@ func (l *loader) layoutOfExistingTable() (*layout, error) {
 		return nil, err
 	}
 	y := &layout{}
-	if l.hadRows && l.options.Mode != Replace { // new rows must agree with those that stay
+	if l.keepsRows() { // new rows must agree with those that stay
 		for _, c := range last.columns {
 			y.bareUTC = !c.MarksUTC
 			l.currencies[strings.ToLower(c.Name)] = c.Currency

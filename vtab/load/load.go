@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/flatsift/flatsift/vtab/internal/assertion"
 	"github.com/flatsift/flatsift/vtab/outfile"
 	"github.com/flatsift/flatsift/vtab/session"
 )
@@ -26,6 +27,8 @@ var (
 	ErrHasRows = errors.New("has rows")
 	// ErrAlreadyLoaded is a second delivery under FailIfLoaded.
 	ErrAlreadyLoaded = errors.New("already loaded")
+	// ErrAssertion is one of Options.Assertions that does not hold.
+	ErrAssertion = assertion.ErrFalse
 )
 
 // Run loads the source into the target, in one transaction. Rejected rows are no
@@ -58,19 +61,31 @@ func Run(ctx context.Context, source Source, target Target, options Options) (Re
 		if err != nil {
 			return Result{}, err
 		}
-		defer l.rejects.file.Discard()
+		defer l.rejects.close()
 	}
-	if err := l.loadAndCommit(files); err != nil {
-		return Result{}, fmt.Errorf("nothing was loaded: %w", err)
+	l.sources = files
+	if err := l.loadAndCommit(); err != nil {
+		result := l.result()
+		failure := fmt.Errorf("nothing was loaded: %w", err)
+		return result, errors.Join(failure, l.placeRejects(&result))
 	}
-	result := l.result(files)
-	if l.rejects == nil {
-		return result, nil
-	}
-	if err := l.rejects.file.Commit(); err != nil {
-		return result, fmt.Errorf("the load is done and its rejects are in %s, but: %w", result.RejectsTable, err)
+	result := l.committedResult()
+	if err := l.placeRejects(&result); err != nil {
+		return result, fmt.Errorf("the load is done, but its rejects file is not: %w", err)
 	}
 	return result, nil
+}
+
+// placeRejects puts the rejects file in its place, if one is ready.
+func (l *loader) placeRejects(result *Result) error {
+	if !l.rejectsReady {
+		return nil
+	}
+	if err := l.rejects.file.Commit(); err != nil {
+		return err
+	}
+	result.RejectsFile = l.options.RejectsFile
+	return nil
 }
 
 // findFiles expands the globs. It returns no files if the option data gives the text.
@@ -90,16 +105,21 @@ func (l *loader) findFiles() ([]string, error) {
 }
 
 // loadAndCommit runs the transaction. If it fails, closing the destination undoes it.
-func (l *loader) loadAndCommit(files []string) error {
+func (l *loader) loadAndCommit() error {
 	stopWatching := l.session.InterruptOnCancel(l.ctx)
-	err := l.loadAll(files)
+	err := l.loadAll()
 	// An interrupt during the commit would leave it unclear what happened.
 	stopWatching()
 	if l.ctx.Err() != nil {
+		l.rejectsReady = false
 		return context.Cause(l.ctx)
 	}
-	if err != nil {
+	if err != nil || len(l.deliveries) == 0 {
 		return err
 	}
-	return l.destination.Commit()
+	if err := l.destination.Commit(); err != nil {
+		l.rejectsReady = false
+		return err
+	}
+	return nil
 }

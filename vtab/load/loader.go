@@ -1,12 +1,13 @@
 package load
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/flatsift/flatsift/vtab/internal/assertion"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -20,43 +21,63 @@ type loader struct {
 	sources      []string // the files, with globs expanded
 	startedAt    string
 
-	table    Table
-	hadRows  bool // before the load
-	prepared bool // the table exists, and has been emptied if need be
-	layout   *layout
-	rejects  *rejectsFile // nil unless one was asked for
+	deliveries []*delivery // that are to be loaded
+	skipped    []string    // the names of the others
+
+	table        Table
+	hadRows      bool // before the load
+	prepared     bool // the table exists, and has been emptied if need be
+	layout       *layout
+	rejects      *rejectsFile // nil unless one was asked for
+	rejectsReady bool         // it is complete, and is to take its place
 
 	tally session.Tally
 	counts
-	notes []Note
+	hopeless     error             // about the first file that has only bad rows
+	loadedHashes map[string]string // the files that have put rows into the table, by their hash
+	notes        []Note
 
 	currencies  map[string]string  // by the column's name, in lower case
 	lastOptions session.Definition // that were logged for the file before
 }
 
 // loadAll does all of the load but the commit.
-func (l *loader) loadAll(files []string) error {
-	l.sources = files
-	unchanged := l.session.Watch(files)
+func (l *loader) loadAll() error {
+	unchanged := l.session.Watch(l.sources)
+	stopHashing := l.startHashing()
+	defer stopHashing()
 	if err := l.begin(); err != nil {
 		return err
 	}
-	plans, err := l.planFiles(l.definitions(files))
+	if l.options.IfLoaded == SkipIfLoaded {
+		if err := l.skipLoaded(); err != nil || len(l.deliveries) == 0 {
+			return err
+		}
+	}
+	plans, err := l.planFiles(l.definitions())
 	if err != nil {
+		return err
+	}
+	// A mistake in an assertion shows now, and not after a long load.
+	if err := l.withAssertions(plans, assertion.Validate); err != nil {
 		return err
 	}
 	if err := l.destination.Write(func() error { return l.loadFiles(plans) }); err != nil {
 		return err
 	}
-	if err := l.checkGuards(); err != nil {
-		return err
-	}
-	if l.rejects != nil {
+	verdict := l.checkGuards(plans)
+	// Whoever must mend a load that fails on its rows needs the rejects most.
+	writesRejects := l.rejects != nil && (verdict == nil || l.rejectedRows() > 0)
+	if writesRejects {
 		if err := l.rejects.write(); err != nil {
-			return err
+			return errors.Join(verdict, err)
 		}
 	}
-	return unchanged()
+	if err := unchanged(); err != nil {
+		return err
+	}
+	l.rejectsReady = writesRejects
+	return verdict
 }
 
 // begin finds the table as it is, and the columns that it asks for.
@@ -91,31 +112,37 @@ func (l *loader) prepare(columns *session.Schema) error {
 		Overwrite:  l.options.Overwrite,
 		Protected:  slices.Concat(l.sources, l.options.Protected),
 	})
+	if err != nil {
+		return err
+	}
 	l.table, l.prepared = table, true
-	return err
+	if l.options.OnConflict != RejectConflicts && !table.HasUniqueKey {
+		return fmt.Errorf("--on-conflict needs a PRIMARY KEY or a UNIQUE constraint, and %s has none", session.PlainName(table.Name))
+	}
+	return nil
 }
 
 // definitions returns the options for each file.
-func (l *loader) definitions(files []string) []session.Definition {
+func (l *loader) definitions() []session.Definition {
 	d := l.tableOptions
-	if strings.HasSuffix(d.Get("max_errors"), "%") {
-		d = d.Set("max_errors") // it is of all the files together
+	// A percentage is of all the files together, and a rejects file needs all the
+	// rows. Otherwise the table may stop at the limit.
+	if strings.HasSuffix(d.Get("max_errors"), "%") || l.rejects != nil {
+		d = d.Set("max_errors")
 	}
-	if len(files) == 0 { // the option data
-		return []session.Definition{d}
-	}
-	definitions := make([]session.Definition, len(files))
-	for i, file := range files {
-		definitions[i] = d.Set("filename", file)
+	definitions := make([]session.Definition, len(l.deliveries))
+	for i, delivery := range l.deliveries {
+		definitions[i] = delivery.definition(d)
 	}
 	return definitions
 }
 
 // loadFiles counts from zero, since the destination may undo it and call it again.
 func (l *loader) loadFiles(plans []filePlan) error {
-	l.tally, l.counts = session.Tally{}, counts{}
+	l.tally, l.counts, l.hopeless = session.Tally{}, counts{}, nil
+	l.loadedHashes = map[string]string{}
 	if l.rejects != nil {
-		l.rejects.sources = nil
+		l.rejects.clear()
 	}
 	for index, plan := range plans {
 		err := l.withTable(plan.definition, func(about *session.Description) error { return l.loadFile(index, plan, about) })
@@ -127,6 +154,7 @@ func (l *loader) loadFiles(plans []filePlan) error {
 }
 
 func (l *loader) loadFile(index int, plan filePlan, about *session.Description) error {
+	name := l.deliveries[index].name
 	file := &File{
 		Index:       index,
 		SourceTable: sourceTableSQL,
@@ -134,40 +162,48 @@ func (l *loader) loadFile(index int, plan filePlan, about *session.Description) 
 		Values:      plan.values,
 		Types:       plan.types,
 		OnConflict:  l.options.OnConflict,
+		name:        name,
 		ctx:         l.ctx,
 		session:     l.session,
 	}
 	if l.rejects != nil {
-		file.rejected = &rejectedLines{about: about}
+		file.rejected, file.list = &rejectedLines{about: about}, l.rejects.list
 	}
-	if err := l.destination.WriteFile(file); err != nil {
+	err := l.destination.WriteFile(file)
+	l.tally.Add(&file.tally)
+	l.counts.add(file.counts)
+	if err != nil {
 		return err
 	}
-	if file.hasOnlyBadRows() {
-		return fmt.Errorf("%s has %s and no good one; %s", fileLabel(about.Files[0]), count(file.tally.Bad, "bad row"), file.firstBad)
+	if file.hasOnlyBadRows() && l.hopeless == nil {
+		l.hopeless = fmt.Errorf("%s has %s and no good one; %s", fileLabel(name), count(file.tally.Bad, "bad row"), file.firstBad)
 	}
-	l.tally.Add(&file.tally)
-	l.refused += file.refused
-	l.updated += file.updated
-	l.ignored += file.ignored
-	if l.rejects != nil {
+	switch {
+	case l.rejects != nil:
 		l.rejects.add(file.rejected, file.tally)
+	case l.hopeless != nil: // nobody is waiting for the other files' rejects
+		return l.hopeless
 	}
-	return l.destination.Log(l.logEntry(about, file))
+	if err := l.requirePlaceForRejects(name, file); err != nil {
+		return err
+	}
+	return l.logFile(about, file)
 }
 
-// checkGuards fails a load that has written all of its rows, but must not be committed.
-func (l *loader) checkGuards() error {
-	if err := l.tableOptions.CheckErrors(l.rejectedRows(), l.tally.Rows); err != nil {
+// logFile records a file that has been written, unless it is a second delivery that must fail.
+func (l *loader) logFile(about *session.Description, file *File) error {
+	hash, err := l.deliveries[file.Index].awaitHash()
+	if err != nil {
 		return err
 	}
-	// A header alone says that there are no rows. An empty file is more likely a failed transfer.
-	headerOnly := l.tally.Rows == 0 && l.tally.Lines() > 0
-	loadedNothing := l.tally.Rows == l.rejectedRows()
-	if l.options.Mode == Replace && l.hadRows && loadedNothing && !headerOnly {
-		return fmt.Errorf("--replace would leave %s empty: of %s, the table takes none", session.PlainName(l.table.Name), count(l.tally.Rows, "row"))
+	entry := l.logEntry(about, file)
+	entry.Hash, entry.Fresh = hash, file.Index == 0 && !l.keepsRows()
+	if l.options.IfLoaded == FailIfLoaded {
+		if err := l.refuseSecondDelivery(entry); err != nil {
+			return err
+		}
 	}
-	return l.destination.Verify()
+	return l.destination.Log(entry)
 }
 
 // The temporary flatfile table through which a load reads one file at a time.
@@ -178,16 +214,5 @@ const (
 
 // withTable creates sourceTable with a definition, for the time of a call to use.
 func (l *loader) withTable(d session.Definition, use func(about *session.Description) error) error {
-	if err := context.Cause(l.ctx); err != nil {
-		return err
-	}
-	if err := l.session.Create(sourceTable, d); err != nil {
-		return err
-	}
-	about, err := l.session.Describe(sourceTable)
-	if err == nil {
-		err = use(about)
-	}
-	l.session.TakeReads()
-	return cmp.Or(err, l.session.Exec("DROP TABLE IF EXISTS "+sourceTableSQL))
+	return l.session.WithTable(l.ctx, sourceTable, d, use)
 }

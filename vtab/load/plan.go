@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,10 +13,11 @@ import (
 
 // filePlan is how one file is read into the table.
 type filePlan struct {
-	definition session.Definition // of the flatfile table
-	columns    []string           // of the target
-	values     []string           // for each, an SQL expression over the flatfile table
-	types      []schema.Column    // for each, the column of the flatfile table that it comes from
+	definition  session.Definition // of the flatfile table
+	conventions session.Definition // that it is read with, given or detected
+	columns     []string           // of the target
+	values      []string           // for each, an SQL expression over the flatfile table
+	types       []schema.Column    // for each, the column of the flatfile table that it comes from
 }
 
 func (p *filePlan) fill(column, expression string, from schema.Column) {
@@ -93,6 +95,9 @@ func (l *loader) planFile(plan *filePlan, probe session.Definition, about *sessi
 	if err := files.refuseToGuess(d, about); err != nil {
 		return err
 	}
+	for _, option := range conventions {
+		plan.conventions = plan.conventions.Set(option, cmp.Or(d.Get(option), about.Detected.Get(option)))
+	}
 	columns, err := l.matchColumns(plan, about)
 	if err != nil {
 		return err
@@ -120,6 +125,9 @@ func (l *loader) matchColumns(plan *filePlan, about *session.Description) ([]col
 			c.Optional = true
 		case stored.Key:
 			c.NotNull = true // or SQLite would invent a key, or store a NULL one
+		}
+		if stored.ExactDecimals && (c.Class == value.Decimal || c.Class == value.Money) {
+			c.ExactText = true
 		}
 		if shown := about.Currency(i); shown != "" {
 			c.Unit = l.currencyOf(stored.Name, shown)
@@ -209,6 +217,11 @@ func (l *loader) reportUnmatched(plan *filePlan, about *session.Description) err
 		takenByAlias := schema.IsHidden(name) && plan.fills(name)
 		if !takenByAlias {
 			unused = append(unused, name)
+		}
+	}
+	if l.options.StrictHeader {
+		if err := checkHeader(about, unused); err != nil {
+			return err
 		}
 	}
 	file := about.Files[0]

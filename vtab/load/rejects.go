@@ -3,6 +3,7 @@ package load
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/flatsift/flatsift/vtab/outfile"
@@ -14,6 +15,7 @@ import (
 type rejectsFile struct {
 	file    *outfile.File
 	sources []*rejectedLines
+	list    *rejectList // nil unless a RejectsFormat writes the file
 }
 
 // rejectedLines is the lines of one source that go into the file.
@@ -54,7 +56,31 @@ func createRejectsFile(s *session.Session, sources []string, options Options) (*
 	if err != nil {
 		return nil, err
 	}
-	return &rejectsFile{file: file}, nil
+	f := &rejectsFile{file: file}
+	if options.RejectsFormat != nil {
+		f.list, err = newRejectList(options.RejectsFormat)
+	}
+	if err != nil {
+		file.Discard()
+		return nil, err
+	}
+	return f, nil
+}
+
+// clear forgets the rejects so far.
+func (f *rejectsFile) clear() {
+	f.sources = nil
+	if f.list != nil {
+		f.list.clear()
+	}
+}
+
+// close drops the file, unless it has taken its place.
+func (f *rejectsFile) close() {
+	f.file.Discard()
+	if f.list != nil {
+		f.list.close()
+	}
 }
 
 // add takes the rejects of a source that has been read to its end.
@@ -63,14 +89,29 @@ func (f *rejectsFile) add(lines *rejectedLines, tally session.Tally) {
 	f.sources = append(f.sources, lines)
 }
 
-// write fills the file with the title and header of the first source that has
-// rejects, the rejects, and the footer of the last.
+// write fills the file, so that it has only to take its place.
 func (f *rejectsFile) write() error {
+	out := bufio.NewWriter(f.file)
+	fill := f.copyLines
+	if f.list != nil {
+		fill = f.list.write
+	}
+	if err := fill(out); err != nil {
+		return err
+	}
+	if err := out.Flush(); err != nil {
+		return err
+	}
+	return f.file.Sync()
+}
+
+// copyLines writes the title and header of the first source that has
+// rejects, the rejects, and the footer of the last.
+func (f *rejectsFile) copyLines(out io.Writer) error {
 	sources := slices.DeleteFunc(slices.Clone(f.sources), func(r *rejectedLines) bool { return len(r.bits) == 0 })
 	if len(sources) == 0 {
 		sources = f.sources[:1]
 	}
-	out := bufio.NewWriter(f.file)
 	var missingNewline []byte // that the source before did not end with
 	for i, source := range sources {
 		if !source.about.Alike(sources[0].about) {
@@ -89,8 +130,5 @@ func (f *rejectsFile) write() error {
 			return err
 		}
 	}
-	if err := out.Flush(); err != nil {
-		return err
-	}
-	return f.file.Sync()
+	return nil
 }

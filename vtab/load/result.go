@@ -74,20 +74,26 @@ func (l *loader) note(note Note) {
 
 func (l *loader) rejectedRows() int64 { return l.tally.Bad + l.refused }
 
-func (l *loader) result(files []string) Result {
+// result accounts for what was read, as of a load that failed.
+func (l *loader) result() Result {
 	return Result{
-		Committed:    true,
-		Files:        files,
+		Files:        l.deliveredFiles(),
+		SkippedFiles: l.skipped,
 		Table:        l.table.Name,
 		RejectsTable: l.table.RejectsName,
 		Tally:        l.tally,
-		Loaded:       l.tally.Rows - l.rejectedRows() - l.updated - l.ignored,
-		Updated:      l.updated,
-		Ignored:      l.ignored,
 		Rejected:     l.rejectedRows(),
 		Refused:      l.refused,
 		Notes:        l.notes,
 	}
+}
+
+func (l *loader) committedResult() Result {
+	r := l.result()
+	r.Committed = true
+	r.Updated, r.Ignored = l.updated, l.ignored
+	r.Loaded = r.Tally.Rows - r.Updated - r.Ignored - r.Rejected
+	return r
 }
 
 // fileLabel names a file in a message. The text of the option data has no name.

@@ -95,6 +95,9 @@ type TableColumn struct {
 	// Affinity is how the column converts what it stores, by SQLite's names. It is
 	// "" if the target converts nothing.
 	Affinity string
+	// ExactDecimals asks for the values of a DECIMAL or MONEY as their digits, in
+	// text, and not as the nearest REAL.
+	ExactDecimals bool
 }
 
 // column returns the column with a name in any letter case, or nil.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flatsift/flatsift/vtab/load"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -18,17 +19,19 @@ type childGuard struct {
 }
 
 // guardChildren notes the state of the keys that the load could break other than by
-// inserting a row: by emptying the target, or through the target's triggers.
-func guardChildren(db database, t *table, keys []foreignKey, replace bool) (*childGuard, error) {
-	insert, err := db.explain(t.anyInsert())
+// inserting a row: by emptying the target, by updating it, or through its triggers.
+func guardChildren(db database, t *table, keys []foreignKey, p load.Preparation) (*childGuard, error) {
+	insert, err := db.explain(t.anyInsert(p.OnConflict))
 	if err != nil {
 		return nil, err
 	}
 	var parents, children []string
-	if insert.subprograms > 0 {
+	// A row that is found by one key can change another.
+	changesKeys := p.OnConflict == load.UpdateConflicts && t.uniqueKeys > 1
+	if insert.subprograms > 0 || changesKeys {
 		parents = insert.written
 	}
-	if replace {
+	if p.Empty {
 		emptying, err := db.explain("DELETE FROM " + t.quoted())
 		if err != nil {
 			return nil, err

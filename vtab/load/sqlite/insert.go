@@ -46,9 +46,16 @@ func (n *insertion) chooseStatement() error {
 	resolves, err := n.db.resolvesConflicts(n.target.quoted(), list+n.oneRow())
 	switch {
 	case resolves && n.hasTriggers: // OR ABORT would override the triggers' own OR IGNORE too
-		n.upsert = " ON CONFLICT DO NOTHING"
+		n.upsert = doNothing
 	case resolves:
 		n.verb = "INSERT OR ABORT"
+	}
+	switch n.file.OnConflict {
+	case load.UpdateConflicts:
+		n.upsert = doUpdate(n.file.Columns)
+	case load.IgnoreConflicts:
+		n.upsert = doNothing
+	case load.RejectConflicts:
 	}
 	return err
 }
@@ -68,11 +75,15 @@ func (n *insertion) atOnce() (done bool, err error) {
 		return false, err
 	}
 	goodRows := "SELECT " + strings.Join(n.file.Values, ", ") + " FROM " + n.file.SourceTable + " WHERE _error IS NULL"
+	updatesBefore := *n.updates
 	tally, err := n.file.Exec(n.verb + n.destination + goodRows + n.upsert)
 	if err != nil && !n.isRefusal(err) {
 		return false, err
 	}
-	done = err == nil && n.db.Changes() == tally.Rows-tally.Bad
+	leftOut := tally.Rows - tally.Bad - n.db.Changes()
+	// A trigger can leave a row out too, and must leave no trace of one that is ignored.
+	onlyConflicts := n.file.OnConflict == load.IgnoreConflicts && !n.hasTriggers
+	done = err == nil && (leftOut == 0 || onlyConflicts)
 	if done {
 		reason, err := n.unmetKey()
 		if err != nil {
@@ -86,6 +97,8 @@ func (n *insertion) atOnce() (done bool, err error) {
 	if err := n.db.execAll("RELEASE at_once"); err != nil {
 		return false, err
 	}
+	n.file.CountUpdated(*n.updates - updatesBefore)
+	n.file.CountIgnored(leftOut)
 	if tally.Bad == 0 {
 		return true, nil
 	}

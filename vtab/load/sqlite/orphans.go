@@ -17,7 +17,7 @@ type rowPlace struct {
 // tracedRow is a row that the target took, or refused only as a duplicate.
 type tracedRow struct {
 	place     rowPlace
-	duplicate bool
+	duplicate bool            // another row had its key first, which it may have updated
 	values    []session.Value // of orphanFinder.columns
 	lastEntry int64           // of the watch on keys that refer to the target, after this row
 }

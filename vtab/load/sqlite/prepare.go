@@ -15,7 +15,12 @@ var rejectsColumns = []struct{ name, declared string }{
 
 // Prepare also makes the table of rejects.
 func (d *destination) Prepare(p load.Preparation) (load.Table, error) {
-	d.emptied, d.loadedAt = p.Empty, session.String(p.LoadedAt)
+	d.preparation = p
+	if p.OnConflict == load.UpdateConflicts {
+		if err := d.db.countUpdates(&d.updates); err != nil {
+			return load.Table{}, err
+		}
+	}
 	if err := d.prepareRejects(); err != nil {
 		return load.Table{}, err
 	}
@@ -45,7 +50,7 @@ func (d *destination) prepareRejects() error {
 		definitions = append(definitions, c.name+" "+c.declared)
 	}
 	statements := []string{"CREATE TABLE IF NOT EXISTS " + d.table.rejectsSQL() + "(" + strings.Join(definitions, ", ") + ")"}
-	if d.emptied {
+	if d.preparation.Empty {
 		statements = append(statements, "DELETE FROM "+d.table.rejectsSQL())
 	}
 	return d.db.execAll(statements...)
@@ -60,7 +65,7 @@ func (d *destination) prepareExisting(p load.Preparation, create string) error {
 	if isReferredTo(d.table.name, keys) {
 		d.db.EnforceForeignKeys(false)
 		defer d.db.EnforceForeignKeys(true)
-		d.children, err = guardChildren(d.db, &d.table, keys, p.Empty)
+		d.children, err = guardChildren(d.db, &d.table, keys, p)
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,9 @@ import (
 
 const uniqueFailure = "UNIQUE constraint failed"
 
+// keyIsTaken is the reason for a row that is left out under load.IgnoreConflicts.
+const keyIsTaken = uniqueFailure + ", which is ignored"
+
 // rowWriter inserts single rows.
 type rowWriter struct {
 	*insertion
@@ -45,15 +48,22 @@ func (w *rowWriter) writeRow(place rowPlace, row []session.Value) error {
 	if reason, orphan := w.orphans[place]; orphan {
 		return w.refuse(row, reason)
 	}
+	updatesBefore := *w.updates
 	reason, err := w.insertOrUndo(row[load.FirstValue:])
 	if err != nil {
 		return err
 	}
-	if err := w.trace(place, row[load.FirstValue:], reason); err != nil {
+	updated := reason == "" && *w.updates > updatesBefore
+	if err := w.trace(place, row[load.FirstValue:], reason, updated); err != nil {
 		return err
 	}
-	if reason != "" {
+	switch {
+	case reason == keyIsTaken:
+		w.file.CountIgnored(1)
+	case reason != "":
 		return w.refuse(row, reason)
+	case updated:
+		w.file.CountUpdated(1)
 	}
 	return nil
 }
@@ -82,13 +92,16 @@ func (w *rowWriter) insert(values []session.Value) (reason string, err error) {
 		return nil
 	})
 	ignored := err == nil && w.db.Changes() == 0
-	if ignored && w.upsert != "" { // have SQLite say which constraint it was
+	if ignored && w.upsert == doNothing && w.hasTriggers { // have SQLite say whether it was a key, and which
 		if err := w.statements.exec("ROLLBACK TO one_row"); err != nil {
 			return "", err
 		}
 		err = w.statements.exec("INSERT OR ABORT"+w.destination+w.oneRow(), values...)
 	}
+	metKey := ignored && (!w.hasTriggers || w.isRefusal(err))
 	switch {
+	case metKey && w.file.OnConflict == load.IgnoreConflicts:
+		return keyIsTaken, nil
 	case w.isRefusal(err):
 		return err.Error(), nil
 	case err != nil:
@@ -102,12 +115,12 @@ func (w *rowWriter) insert(values []session.Value) (reason string, err error) {
 }
 
 // trace tells the orphanFinder, if there is one, of a row that was stored or is a duplicate.
-func (w *rowWriter) trace(place rowPlace, values []session.Value, reason string) (err error) {
+func (w *rowWriter) trace(place rowPlace, values []session.Value, reason string, updated bool) (err error) {
 	duplicate := strings.HasPrefix(reason, uniqueFailure)
 	if w.finder == nil || reason != "" && !duplicate {
 		return nil
 	}
-	row := tracedRow{place: place, duplicate: duplicate, values: w.returned}
+	row := tracedRow{place: place, duplicate: duplicate || updated, values: w.returned}
 	if duplicate {
 		row.values = make([]session.Value, len(w.finder.columns))
 		for i, name := range w.finder.columns {

@@ -51,11 +51,11 @@ type destination struct {
 	begun          bool
 	enforcedBefore bool // whether the connection enforced foreign keys before the load
 
-	table    table
-	emptied  bool
-	loadedAt session.Value
-	children *childGuard // nil unless rows refer to the table
-	writer   *tableWriter
+	table       table
+	preparation load.Preparation
+	updates     int64       // the calls of countUpdate
+	children    *childGuard // nil unless rows refer to the table
+	writer      *tableWriter
 }
 
 func (d *destination) connect() error {
@@ -99,7 +99,7 @@ func (d *destination) describeTable() (load.Table, error) {
 		return load.Table{}, err
 	}
 	d.table = t
-	description := load.Table{Name: t.name, RejectsName: t.rejects(), Exists: t.exists}
+	description := load.Table{Name: t.name, RejectsName: t.rejects(), Exists: t.exists, HasUniqueKey: t.uniqueKeys > 0}
 	if !t.exists {
 		return description, nil
 	}
@@ -112,7 +112,7 @@ func (d *destination) describeTable() (load.Table, error) {
 }
 
 func (d *destination) Write(writeFiles func() error) error {
-	writer, err := newTableWriter(d.db, &d.table, d.loadedAt, d.emptied)
+	writer, err := newTableWriter(d.db, &d.table, d.preparation, &d.updates)
 	if err != nil {
 		return err
 	}
@@ -138,7 +138,8 @@ func (d *destination) Close() {
 	}
 	d.db.Close()
 	info, err := os.Stat(d.target.Path)
-	if d.createdFile && err == nil && info.Size() == 0 {
+	_, journalErr := os.Stat(d.target.Path + "-journal") // which shows that another load is filling it
+	if d.createdFile && err == nil && info.Size() == 0 && journalErr != nil {
 		_ = os.Remove(d.target.Path) // an empty file is no loss if it stays
 	}
 }

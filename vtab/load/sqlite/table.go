@@ -15,6 +15,7 @@ type table struct {
 	exists       bool
 	indexed      bool
 	withoutRowid bool
+	uniqueKeys   int64
 	columns      []tableColumn // that take values
 	generated    []tableColumn
 }
@@ -31,7 +32,16 @@ func (t *table) rejects() string    { return t.name + "_rejects" }
 func (t *table) rejectsSQL() string { return "main." + session.Name(t.rejects()) }
 
 // anyInsert returns a statement that compiles to all that an insertion can set off.
-func (t *table) anyInsert() string { return "INSERT INTO " + t.quoted() + " DEFAULT VALUES" }
+func (t *table) anyInsert(onConflict load.OnConflict) string {
+	if onConflict != load.UpdateConflicts || t.uniqueKeys == 0 {
+		return "INSERT INTO " + t.quoted() + " DEFAULT VALUES"
+	}
+	var names []string
+	for _, c := range t.columns {
+		names = append(names, c.name)
+	}
+	return "INSERT INTO " + t.quoted() + " VALUES (" + strings.Join(parameters(len(names)), ", ") + ")" + doUpdate(names)
+}
 
 func (t *table) hasColumn(name string) bool {
 	return slices.ContainsFunc(t.columns, func(c tableColumn) bool { return strings.EqualFold(c.name, name) })
@@ -114,6 +124,13 @@ func readTable(db database, name string) (table, error) {
 	}
 	if kind != "table" {
 		return t, fmt.Errorf("%s is not an ordinary table; name another with --into", session.PlainName(t.name))
+	}
+	// An INTEGER PRIMARY KEY has no index.
+	const keysQuery = `SELECT (SELECT count(*) FROM pragma_index_list(?1, 'main') WHERE "unique" AND origin != 'pk')
+		+ EXISTS (SELECT 1 FROM pragma_table_info(?1, 'main') WHERE pk)`
+	t.uniqueKeys, err = db.QueryInt(keysQuery, session.String(name))
+	if err != nil {
+		return t, err
 	}
 	err = db.queryByTable(name, `SELECT name, type, dflt_value, "notnull", pk, hidden FROM pragma_table_xinfo(?, 'main')`, func(row []session.Value) {
 		c := tableColumn{

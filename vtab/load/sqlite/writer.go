@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/flatsift/flatsift/vtab/load"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -14,7 +15,8 @@ const indexCache = "PRAGMA main.cache_size = -24000"
 // tableWriter puts the rows of a load into a table and its rejects. It follows
 // three rules:
 //
-//   - Rows are inserted in order, so of two duplicates the first stays.
+//   - Rows are inserted in order, so of two duplicates the first stays, or the
+//     second updates it.
 //   - A row is rejected if the table refuses it, or if it or its triggers refer
 //     to a row that another table lacks. It then leaves no trace.
 //   - A reference to the target itself may be met by any row of the load. If some
@@ -24,6 +26,7 @@ type tableWriter struct {
 	statements *statementCache
 	target     *table
 	loadedAt   session.Value
+	updates    *int64 // the calls of countUpdate so far
 
 	hasTriggers bool
 	outwardKeys []foreignKey // of the tables that are written, to any but the target
@@ -36,9 +39,9 @@ type tableWriter struct {
 }
 
 // newTableWriter needs a transaction that enforces foreign keys, which it may turn
-// off. Emptied says that the table's rows were deleted without regard to them.
-func newTableWriter(db database, t *table, loadedAt session.Value, emptied bool) (*tableWriter, error) {
-	insert, err := db.explain(t.anyInsert())
+// off. If p emptied the table, it did so without regard to them.
+func newTableWriter(db database, t *table, p load.Preparation, updates *int64) (*tableWriter, error) {
+	insert, err := db.explain(t.anyInsert(p.OnConflict))
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +50,7 @@ func newTableWriter(db database, t *table, loadedAt session.Value, emptied bool)
 		return nil, err
 	}
 	w := &tableWriter{
-		db: db, statements: newStatementCache(db), target: t, loadedAt: loadedAt,
+		db: db, statements: newStatementCache(db), target: t, loadedAt: session.String(p.LoadedAt), updates: updates,
 		hasTriggers: insert.subprograms > 0, orphans: map[rowPlace]string{},
 	}
 	var inwardKeys []foreignKey
@@ -71,14 +74,14 @@ func newTableWriter(db database, t *table, loadedAt session.Value, emptied bool)
 		// While any key is unmet, SQLite searches all the children for each new
 		// parent, which takes quadratic time. So the watches do its work.
 		db.EnforceForeignKeys(false)
-		unenforced, err := db.explain(t.anyInsert())
+		unenforced, err := db.explain(t.anyInsert(p.OnConflict))
 		if err != nil {
 			return nil, err
 		}
 		// But only SQLite can run an action, such as CASCADE, that a trigger sets off.
 		// It can do so where no key to the target is unmet between two rows.
 		needsActions := unenforced.subprograms < insert.subprograms
-		db.EnforceForeignKeys(needsActions && !emptied && len(inwardKeys) == 0)
+		db.EnforceForeignKeys(needsActions && !p.Empty && len(inwardKeys) == 0)
 		if err := w.watchOutwardKeys(); err != nil {
 			return nil, err
 		}

@@ -1,0 +1,36 @@
+package sqlite
+
+import (
+	"strings"
+
+	"github.com/flatsift/flatsift/vtab/internal/host"
+	"github.com/flatsift/flatsift/vtab/session"
+)
+
+// countUpdate is an SQL function that is true, and counts its calls. SQLite itself
+// does not tell the rows that an upsert updates from those that it inserts.
+const countUpdate = "flatsift_count_update"
+
+// doNothing is the clause under which a row whose key is taken is left out.
+const doNothing = " ON CONFLICT DO NOTHING"
+
+// doUpdate returns the clause under which a row whose key is taken, whichever key
+// that is, updates the given columns.
+func doUpdate(columns []string) string {
+	values := qualified("excluded", columns)
+	assignments := make([]string, len(columns))
+	for i, name := range columns {
+		assignments[i] = session.Name(name) + " = " + values[i]
+	}
+	// A call without an argument would be made once, for the whole statement.
+	return " ON CONFLICT DO UPDATE SET " + strings.Join(assignments, ", ") + " WHERE " + countUpdate + "(" + values[0] + ")"
+}
+
+// countUpdates gives the connection the function countUpdate, which adds to calls.
+func (db database) countUpdates(calls *int64) error {
+	count := func([]session.Value) (session.Value, error) {
+		*calls++
+		return session.Int(1), nil
+	}
+	return db.CreateFunctions(host.Function{Name: countUpdate, Arguments: 1, NewScalar: func() host.Scalar { return count }})
+}
