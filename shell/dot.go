@@ -172,7 +172,11 @@ func (s *Shell) dotImport(arguments []string) error {
 	case len(rest) != 1:
 		return errUsage
 	}
-	return s.load(rest[:1], d, how)
+	result, err := s.load(rest[:1], d, how)
+	if err == nil && result.Rejected > 0 {
+		return ErrBadRows
+	}
+	return err
 }
 
 func (s *Shell) dotTables(arguments []string) error {

@@ -9,7 +9,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/flatsift/flatsift/vtab/load"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -69,33 +68,4 @@ func (s *Shell) definitionOf(t *TableFlags) (session.Definition, error) {
 		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 	}
 	return t.options.Set("schema", string(text)), err
-}
-
-// LoadFlags says where and how load stores rows.
-type LoadFlags struct {
-	Into, Rejects          string
-	Append, Replace, Force bool
-}
-
-// Define adds the flags of load.
-func (l *LoadFlags) Define(flags *pflag.FlagSet) {
-	flags.StringVar(&l.Into, "into", "", "the `TABLE` to load (default: the file's stem)")
-	flags.BoolVar(&l.Append, "append", false, "add to a table that has rows")
-	flags.BoolVar(&l.Replace, "replace", false, "replace the table's rows and its rejects")
-	flags.StringVar(&l.Rejects, "rejects", "", "also write the rejected lines to a `FILE`, to fix and append")
-	flags.BoolVar(&l.Force, "force", false, "let --rejects replace a file that exists")
-}
-
-// options returns the flags as those of package load.
-func (l *LoadFlags) options() (load.Options, error) {
-	options := load.Options{RejectsFile: l.Rejects, Overwrite: l.Force}
-	switch {
-	case l.Append && l.Replace:
-		return options, errors.New("give either --append or --replace, not both")
-	case l.Append:
-		options.Mode = load.Append
-	case l.Replace:
-		options.Mode = load.Replace
-	}
-	return options, nil
 }

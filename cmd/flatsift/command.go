@@ -19,6 +19,7 @@ type command struct {
 	files         []string
 	steps         []func(*shell.Shell) error // -c and -f, in their order
 	load          shell.LoadFlags
+	assertions    []string // of check
 	help, version bool
 
 	general, table *pflag.FlagSet
@@ -79,14 +80,16 @@ func (c *command) define() {
 	case "profile":
 		c.defineResultFlags()
 	case "load":
-		flags.StringVar(&c.Database, "db", "", "the SQLite database at `PATH`, which is made if need be")
+		flags.StringVar(&c.Database, "db", "", "the SQLite database at `PATH`, which is made if need be, or a postgres:// URL")
 		c.load.Define(flags)
+		flags.StringVar(&c.Format, "format", "", "`json` to print the result as JSON, on failure too")
 	default:
 		flags.StringVar(&c.Format, "format", "", "`json` for JSON in place of text")
 	}
-	if c.verb != "load" {
-		flags.StringVarP(&c.Output, "output", "o", "", "write to a `FILE`, which appears only when it is complete")
+	if c.verb == "check" {
+		shell.DefineAssert(flags, &c.assertions)
 	}
+	flags.StringVarP(&c.Output, "output", "o", "", "write to a `FILE`, which appears only when it is complete")
 	flags.BoolVarP(&c.help, "help", "h", false, "show this help")
 	flags.BoolVar(&c.version, "version", false, "show the version")
 }
@@ -109,8 +112,12 @@ func (c *command) validate(hasInput bool) error {
 		return fmt.Errorf("unknown format %q; the formats are %s", c.Format, strings.Join(formats, ", "))
 	case c.verb != "" && !hasInput:
 		return fmt.Errorf("%s needs a FILE", c.verb)
-	case c.verb == "load" && c.Database == "":
-		return errors.New("load needs --db PATH")
+	case c.verb == "load" && c.Database == "" && c.Output == "":
+		return errors.New("load needs --db PATH or -o FILE")
+	case c.verb == "load" && c.Database != "" && c.Output != "":
+		return errors.New("give either --db or -o, not both")
+	case c.verb != "load" && shell.IsServer(c.Database):
+		return errors.New("only load takes a PostgreSQL database")
 	case c.load.Append && c.load.Replace:
 		return errors.New("give either --append or --replace, not both")
 	case c.verb == "" && len(c.steps) == 0 && slices.ContainsFunc(c.files, func(f string) bool { return f == "-" || strings.HasSuffix(f, "=-") }):
@@ -121,12 +128,30 @@ func (c *command) validate(hasInput bool) error {
 	return nil
 }
 
+// loadFormat returns the --format of a load whose command line may not parse, or "".
+func loadFormat(arguments []string) string {
+	if len(arguments) == 0 || arguments[0] != "load" {
+		return ""
+	}
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.ParseErrorsAllowlist.UnknownFlags = true
+	format := flags.String("format", "", "")
+	_ = flags.Parse(arguments) // the mistake is reported by parse
+	return strings.ToLower(*format)
+}
+
+func (c *command) execute() error {
+	if c.verb == "load" {
+		return shell.RunLoad(c.Config, c.files, c.load)
+	}
+	return shell.Run(c.Config, c.run)
+}
+
 func (c *command) run(s *shell.Shell) error {
 	switch c.verb {
-	case "load":
-		return s.Load(c.files, c.load)
 	case "check":
-		return s.Check(c.files)
+		return s.Check(c.files, c.assertions)
 	case "profile":
 		return s.Profile(c.files)
 	case "sniff":

@@ -36,7 +36,7 @@ Examples:
   flatsift load 'logs/*.csv.gz' --db logs.db --into hits --schema-file hits.sql
 
 Usage:
-  flatsift load FILE... --db PATH [flags]
+  flatsift load FILE... (--db PATH | --db postgres://... | -o good.csv | -o good.parquet) [flags]
 `,
 	"check": `flatsift check accounts for every line, groups the problems, and says which option
 would recover rows. It exits with 3 if some rows are bad.

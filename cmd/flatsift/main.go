@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/flatsift/flatsift/shell"
+	"github.com/flatsift/flatsift/vtab/load"
 )
 
 // The exit codes.
@@ -20,7 +21,8 @@ func main() {
 	c, err := parse(os.Args[1:])
 	switch {
 	case err != nil:
-		shell.Complain(fmt.Errorf("%w\nSee flatsift --help.", err)) //nolint:revive,staticcheck // the last line is a sentence
+		shell.Complain(fmt.Errorf("%w\nSee flatsift --help.", err))          //nolint:revive,staticcheck // the last line is a sentence
+		_ = shell.PrintLoadJSON(loadFormat(os.Args[1:]), load.Result{}, err) // it fails either way
 		os.Exit(exitUsage)
 	case c.help:
 		fmt.Print(c.usage())
@@ -29,7 +31,7 @@ func main() {
 		fmt.Println(version())
 		return
 	}
-	if err := shell.Run(c.Config, c.run); errors.Is(err, shell.ErrBadRows) {
+	if err := c.execute(); errors.Is(err, shell.ErrBadRows) {
 		os.Exit(exitBadRows)
 	} else if err != nil {
 		shell.Complain(err)

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/flatsift/flatsift/vtab/internal/assertion"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -17,6 +18,9 @@ type Options struct {
 	// Session is the connection to work on, for a caller that shows its progress
 	// or reads standard input through it. If it is nil, Run opens one of its own.
 	Session *session.Session
+	// Assertions are queries over the table source, which shows all the rows. One
+	// that gives no true value is the report's Failure.
+	Assertions []string
 }
 
 // Run checks the files of a source as one table. Bad rows are no error: they are
@@ -32,12 +36,31 @@ func Run(ctx context.Context, source session.Source, options Options) (Report, e
 		}
 		defer s.Close()
 	}
-	given := source.Definition()
-	return run(ctx, s, func(c *checker) error {
-		return c.withTable(given, func(table string, about *session.Description) error {
-			return c.check(table, given, about)
+	return run(ctx, s, func(c *checker) error { return c.checkFiles(source.Definition(), options.Assertions) })
+}
+
+// checkFiles reads every row, and only then applies max_errors and the assertions.
+func (c *checker) checkFiles(limited session.Definition, assertions []string) error {
+	given := limited.Set("max_errors")
+	if err := limited.CheckErrors(0, 0); err != nil { // the limit cannot be read
+		return err
+	}
+	var failure error
+	if len(assertions) > 0 {
+		err := c.session.WithTable(c.ctx, assertion.Table, given, func(*session.Description) error {
+			if err := assertion.Validate(c.session, assertions); err != nil {
+				return err
+			}
+			return assertion.Run(c.session, assertions)
 		})
-	})
+		if err != nil && !errors.Is(err, assertion.ErrFalse) {
+			return err
+		}
+		failure = err
+	}
+	err := c.withTable(given, func(table string, about *session.Description) error { return c.check(table, given, about) })
+	c.report.Failure = cmp.Or(limited.CheckErrors(c.report.Tally.Bad, c.report.Tally.Rows), failure)
+	return err
 }
 
 // Table is like Run for a flatfile table that a session already has.
@@ -46,6 +69,9 @@ func Table(ctx context.Context, s *session.Session, name string) (Report, error)
 		about, err := s.Describe(name)
 		if err != nil {
 			return err
+		}
+		if about.Declared.Get("max_errors") != "" { // the table itself would stop at it
+			return c.checkFiles(about.Declared, nil)
 		}
 		return c.check(name, about.Declared, about)
 	})
@@ -88,10 +114,14 @@ func (c *checker) check(table string, given session.Definition, about *session.D
 		return err
 	}
 	c.report.Notes = session.Sentences(c.session.Notes(table))
-	if c.report.Tally.Bad == 0 {
-		return nil
+	if c.report.Tally.Bad > 0 {
+		c.report.Remedies, err = c.findRemedies(table, given, about, seen)
+		if err != nil {
+			return err
+		}
 	}
-	c.report.Remedies, err = c.findRemedies(table, given, about, seen)
+	duplicates, err := c.findDuplicates(table, about)
+	c.report.addDuplicates(duplicates)
 	return err
 }
 

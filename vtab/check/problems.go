@@ -55,10 +55,12 @@ func (c *checker) groupBadRows(table string, about *session.Description) (*evide
 		}
 		return nil
 	})
-	slices.SortStableFunc(problems, func(a, b Problem) int { return cmp.Compare(b.Count, a.Count) })
+	slices.SortStableFunc(problems, largestFirst)
 	c.report.Tally, c.report.Problems = tally, problems
 	return seen, err
 }
+
+func largestFirst(a, b Problem) int { return cmp.Compare(b.Count, a.Count) }
 
 func newExample(about *session.Description, file string, line int64, message string, raw []byte) Example {
 	start, end := about.Fault(file, raw)

@@ -10,7 +10,7 @@ type Report struct {
 	Detected session.Definition
 	// HeaderLine is the line of the first file's header, or 0 if it has none.
 	HeaderLine int64
-	// Tally accounts for every line and every row.
+	// Tally accounts for every line and every row. Duplicates of a declared key are bad.
 	Tally session.Tally
 	// Problems groups the bad rows, the largest group first.
 	Problems []Problem
@@ -18,6 +18,9 @@ type Report struct {
 	Remedies []Remedy
 	// Notes tell of what inference could not settle.
 	Notes []string
+	// Failure says that there are more bad rows than max_errors allows, or that an
+	// assertion does not hold. The report is complete all the same.
+	Failure error
 }
 
 // Good returns the number of rows that have no problem.

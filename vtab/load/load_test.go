@@ -94,7 +94,7 @@ func TestCancellingUndoesTheLoad(t *testing.T) {
 	}
 }
 
-func TestFailedLoadLeavesNoFiles(t *testing.T) {
+func TestFailedLoadLeavesOnlyItsRejects(t *testing.T) {
 	folder := t.TempDir()
 	source := load.Source{Options: session.Definition{"data": {"n\nx\n"}, "schema": {"n INTEGER"}}}
 	target := sqlite.Target{Path: filepath.Join(folder, "new.db"), Table: "t"}
@@ -102,8 +102,8 @@ func TestFailedLoadLeavesNoFiles(t *testing.T) {
 		t.Error("a file with no good row was loaded")
 	}
 	left, err := fs.Glob(os.DirFS(folder), "*")
-	if err != nil || len(left) > 0 {
-		t.Errorf("the folder holds %q, %v; want nothing", left, err)
+	if err != nil || !slices.Equal(left, []string{"rejects.csv"}) {
+		t.Errorf("the folder holds %q, %v; want only the rejects", left, err)
 	}
 }
 

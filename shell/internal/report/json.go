@@ -10,7 +10,7 @@ import (
 )
 
 // Document is what a command prints with --format json. Its keys are promised in docs.
-type Document interface{ Check | Sniff }
+type Document interface{ Check | Load | Sniff }
 
 // JSON returns a document, indented or on one line.
 func JSON[T Document](document T, indented bool) (string, error) {

@@ -108,7 +108,7 @@ func (f *fixture) load(source load.Source, options load.Options, want ...int64) 
 }
 
 // fail runs a load that must fail with a message that has the given words, and change no row.
-func (f *fixture) fail(source load.Source, options load.Options, words string) error {
+func (f *fixture) fail(source load.Source, options load.Options, words string) {
 	f.Helper()
 	before := f.table.Rows()
 	result, err := f.try(f.Context(), source, options)
@@ -119,7 +119,6 @@ func (f *fixture) fail(source load.Source, options load.Options, words string) e
 		f.Errorf("a failed load gives %+v", result)
 	}
 	f.wantRows(before...)
-	return err
 }
 
 func (f *fixture) wantRows(want ...string) {

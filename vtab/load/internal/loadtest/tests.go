@@ -13,6 +13,14 @@ var tests = []test{
 	{name: "a failure in the last file loads nothing", run: allOrNothing},
 	{name: "modes", run: modes, needsDatabase: true},
 	{name: "of two duplicates the first stays", run: rejectConflicts, needsKeys: true},
+	{name: "updates", run: updates, needsDatabase: true, needsKeys: true},
+	{name: "ignores", run: ignores, needsKeys: true},
+	{name: "guards", run: guards},
+	{name: "a failure still gives the rejects", run: rejectsOfFailure},
+	{name: "the same content twice", run: sameContentTwice},
+	{name: "a second delivery", run: secondDelivery, needsDatabase: true},
+	{name: "two loads race", run: race, needsDatabase: true},
+	{name: "cancelling", run: cancelling},
 }
 
 // The schemas of most tests.
