@@ -111,7 +111,7 @@ func (d *destination) Prepare(p load.Preparation) (load.Table, error) {
 	table := load.Table{Name: d.path, Exists: true}
 	for _, c := range d.columns {
 		table.Columns = append(table.Columns, load.TableColumn{
-			Name: c.Name, Type: c.TypeName, NotNull: c.NotNull, Key: isInPrimaryKey(c.Name, p.Schema),
+			Name: c.Name, Type: c.TypeName, NotNull: c.NotNull, Key: isInPrimaryKey(c.Name, p.Schema), ExactDecimals: true,
 		})
 	}
 	table.HasUniqueKey = len(uniqueKeys(p.Schema)) > 0

@@ -30,6 +30,10 @@ func TestRows(t *testing.T) {
 		{"a reference is not checked", "a.csv", "id INTEGER UNIQUE REFERENCES other(id)", "id\n2\n", []string{"2"}},
 		{"an absent column has its default", "a.csv", "a INT OPTIONAL DEFAULT 7, id INT", "id\n1\n", []string{"7|1"}},
 		{"and so with a key", "a.csv", "a INT OPTIONAL DEFAULT 7, id INT UNIQUE", "id\n1\n", []string{"7|1"}},
+		{"a decimal is exact", "a.parquet", "n DECIMAL(18,4)", "n\n99999999999999.9999\n", []string{"999999999999999999"}},
+		{"and so with a key", "a.csv", "n DECIMAL(30,4) UNIQUE", "n\n12345678901234567890.1234\n", []string{"12345678901234567890.1234"}},
+		{"a computed column", "a.csv", "a INT UNIQUE, b AS (a * 2)", "a\n2\n", []string{"2|4"}},
+		{"and in Parquet", "a.parquet", "a INT, b AS (a * 2)", "a\n2\n", []string{"2|4"}},
 		{"a header alone", "a.parquet", "id INT", "id\n", nil},
 	} {
 		path := filepath.Join(t.TempDir(), c.name)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/value"
 	"github.com/flatsift/flatsift/vtab/load"
 	"github.com/flatsift/flatsift/vtab/load/sqlite"
 	"github.com/flatsift/flatsift/vtab/session"
@@ -54,8 +55,12 @@ func openStage(ctx context.Context, s *session.Session, name string, p load.Prep
 	if _, err := st.Begin(); err != nil {
 		return st, err
 	}
+	columns := slices.Clone(p.Schema.Columns)
+	for i, c := range columns { // decimals come as text, which a REAL column would round
+		columns[i].ExactText = c.Class == value.Decimal || c.Class == value.Money
+	}
 	// The flatfile table enforces the checks.
-	p.Schema = &schema.Schema{Columns: p.Schema.Columns, Keys: uniqueKeys(p.Schema)}
+	p.Schema = &schema.Schema{Columns: columns, Keys: uniqueKeys(p.Schema)}
 	p.Empty = false
 	_, err = st.Prepare(p)
 	return st, err
