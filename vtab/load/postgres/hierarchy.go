@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-
-	"github.com/flatsift/flatsift/vtab/load"
 )
 
 // hierarchy loads a table that refers to itself, in which a row may come before its
@@ -16,8 +14,7 @@ type hierarchy struct {
 	keys []constraint // by which the table refers to itself
 
 	staging bool
-	logged  []load.LogEntry // in the first reading
-	staged  int64           // rows, of all the files
+	staged  int64 // rows, of all the files
 	files   []*stagedFile
 	orphans []refusal
 }

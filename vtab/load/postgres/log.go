@@ -32,8 +32,7 @@ func (d *destination) prepareLog() error {
 }
 
 func (d *destination) Log(e load.LogEntry) error {
-	if d.hierarchy.isStaging() {
-		d.hierarchy.logged = append(d.hierarchy.logged, e)
+	if d.hierarchy.isStaging() { // the counts are not known yet
 		return nil
 	}
 	values := []string{
@@ -58,13 +57,6 @@ func (d *destination) LastLoad() (*load.LogEntry, error) {
 }
 
 func (d *destination) FindLoad(hash string) (*load.LogEntry, error) {
-	if d.hierarchy.isStaging() {
-		for _, entry := range d.hierarchy.logged {
-			if entry.Hash == hash && entry.Loaded > 0 {
-				return &entry, nil
-			}
-		}
-	}
 	lastFresh := "SELECT coalesce(max(id), 0) FROM " + d.logName().sql() + " WHERE target = $1 AND fresh"
 	return d.latestEntry("sha256 = $2 AND loaded + updated > 0 AND id >= ("+lastFresh+")", hash)
 }

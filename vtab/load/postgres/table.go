@@ -151,6 +151,7 @@ func (c *column) readAs() string {
 
 func (c *column) describe() load.TableColumn {
 	described := load.TableColumn{Name: c.name, Type: c.declared, ReadAs: c.readAs(), NotNull: c.notNull, Key: c.key}
+	described.ExactDecimals = true
 	// A default that a flatfile table cannot read, such as 'infinity', is left to the server.
 	if _, err := schema.ParseColumns("c " + described.ReadAs + " DEFAULT (" + c.defaultSQL + ")"); err == nil {
 		described.Default = c.defaultSQL

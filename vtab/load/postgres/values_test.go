@@ -116,6 +116,15 @@ func TestDecimalsAreExact(t *testing.T) {
 	f.want("SELECT * FROM t WHERE n <> written::numeric")
 }
 
+func TestDeclaredDecimalsAreExact(t *testing.T) {
+	f := newFixture(t)
+	const schema = "n DECIMAL(18,4) DEFAULT 1.5 CHECK (n > 9), m MONEY, s TEXT"
+	f.load(f.source(schema, lines("n,m,s", "99999999999999.9999,$12345678901234567.89,a", "10,,b", "8,,c")), fresh, 2, 0, 0, 1)
+	f.load(f.source("", lines("n,m,s", "12345678901234.5678,,d")), appending, 1, 0, 0, 0)
+	f.want("SELECT n, m FROM t", "99999999999999.9999|12345678901234567.89", "10.0000|", "12345678901234.5678|")
+	f.wantRejects("4|check_failed|n")
+}
+
 func TestValuesOfAnotherDeclaredType(t *testing.T) {
 	f := newFixture(t, "CREATE TABLE t (i int, n numeric(4,1), d date, s text, b boolean)")
 	f.load(f.source("i TEXT, n REAL, d TEXT, s REAL, b INT", lines("i,n,d,s,b",
