@@ -74,14 +74,14 @@ func (d *destination) columnOf(name string) string {
 	return d.constraints[i].columns[0]
 }
 
-// keyWithin returns the first key that an upsert can use and that has only the given columns, or nil.
-func (d *destination) keyWithin(columns []string) []string {
+// keysWithin returns the keys that an upsert can use and that have only the given columns.
+func (d *destination) keysWithin(columns []string) (keys [][]string) {
 	for _, c := range d.constraints {
 		if c.isKey() && c.plain && !c.ofPartition && !c.deferrable && containsAll(columns, c.columns) {
-			return c.columns
+			keys = append(keys, c.columns)
 		}
 	}
-	return nil
+	return keys
 }
 
 func containsAll(names, wanted []string) bool {

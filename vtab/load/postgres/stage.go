@@ -155,6 +155,11 @@ func (w *fileWriter) insertRun() (string, error) {
 		if err != nil {
 			return "", err
 		}
+		if len(u.keys) > 1 {
+			statements = append([]string{"run_end := run_start;", countRows}, statements...)
+			statements = append(statements, u.byAnyKey(into+rows+";"+countStored+requireAll))
+			break
+		}
 		statements = append(statements, countRows, u.countNew())
 		if u.mayMerge() {
 			statements = append(statements, into+"DISTINCT ON ("+u.key()+") "+rows+" ORDER BY "+u.key()+", s.n DESC "+u.clause()+";")

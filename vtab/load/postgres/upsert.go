@@ -10,18 +10,44 @@ import (
 // upsert writes the SQL of load.UpdateConflicts.
 type upsert struct {
 	*fileWriter
-	keyColumns []*encoder
+	keys       [][]string
+	keyColumns []*encoder // of the first key
 }
 
 func (w *fileWriter) newUpsert() (upsert, error) {
-	u := upsert{fileWriter: w}
-	for _, name := range w.keyWithin(w.file.Columns) {
-		u.keyColumns = append(u.keyColumns, w.encoderOf(name))
-	}
-	if len(u.keyColumns) == 0 {
+	u := upsert{fileWriter: w, keys: w.keysWithin(w.file.Columns)}
+	if len(u.keys) == 0 {
 		return u, errors.New("--on-conflict update needs a key whose columns the file has, and that is not deferrable, partial or on an expression")
 	}
+	for _, name := range u.keys[0] {
+		u.keyColumns = append(u.keyColumns, w.encoderOf(name))
+	}
 	return u, nil
+}
+
+// byAnyKey returns statements that update the row which has any key of a staged row,
+// or else run insert. ON CONFLICT takes only one key. They need a run of one row.
+// If two rows match, the update gives both the same keys, and the server refuses it.
+func (u upsert) byAnyKey(insert string) string {
+	var matches, assignments, conditions []string
+	for _, key := range u.keys {
+		var equal []string
+		for _, name := range key {
+			equal = append(equal, "t."+quoteName(name)+" = "+u.encoderOf(name).value())
+		}
+		matches = append(matches, strings.Join(equal, " AND "))
+	}
+	conditions = append(conditions, "("+strings.Join(matches, " OR ")+")")
+	for _, e := range u.encoders {
+		if e.identity {
+			conditions = append(conditions, "t."+quoteName(e.name)+" = "+e.value())
+		} else {
+			assignments = append(assignments, quoteName(e.name)+" = "+e.value())
+		}
+	}
+	return fmt.Sprintf(`UPDATE %s t SET %s FROM %s AND %s;
+		IF FOUND THEN total_updated := total_updated + 1; ELSE %s END IF;`,
+		u.table.sql(), strings.Join(assignments, ", "), run, strings.Join(conditions, " AND "), insert)
 }
 
 func (w *fileWriter) encoderOf(column string) *encoder {
