@@ -81,6 +81,12 @@ func TestComputedValueMustFitItsColumn(t *testing.T) {
 	}
 }
 
+func TestArithmeticOnAWordMakesTheRowBad(t *testing.T) {
+	db := open(t, create("t", write(t, "f", "n;s\n1;05\n2;Refused\n3;1,250\n4;\n"), "n INT, s TEXT, c AS (n * s), d AS (s || -n)"))
+	expect(t, db, "SELECT n, c, d, _error_column FROM t", "1|5|05-1| 2|||c 3|||c 4|||")
+	expect(t, db, "SELECT _error FROM t WHERE n = 2", `c: cannot be computed: s is "Refused", which is not a number`)
+}
+
 func TestComputedColumnReadsFileAndLine(t *testing.T) {
 	const rows = 60_000
 	var text strings.Builder

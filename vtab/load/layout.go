@@ -46,7 +46,10 @@ func (y *layout) setColumns(s *schema.Schema) {
 	}
 }
 
-func (y *layout) hasConstraints() bool { return len(y.checks)+len(y.keys) > 0 }
+// hasConstraints reports whether a check, a key or a computed column may name any of the columns.
+func (y *layout) hasConstraints() bool {
+	return len(y.checks)+len(y.keys) > 0 || slices.ContainsFunc(y.columns, func(c column) bool { return c.Computed() })
+}
 
 // definitions returns the given columns, and then the layout's constraints, as
 // arguments of a flatfile table. Only here do columns become text.
@@ -127,6 +130,9 @@ func (l *loader) layoutOfExistingTable() (*layout, error) {
 	}
 	parsed, err := parseColumns(definitions...)
 	if err != nil {
+		return nil, err
+	}
+	if err := parsed.TakeExpressions(l.tableOptions.Get("types")); err != nil {
 		return nil, err
 	}
 	y.setColumns(parsed)

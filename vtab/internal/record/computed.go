@@ -2,6 +2,7 @@ package record
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"unicode/utf8"
@@ -80,6 +81,9 @@ func (r *Reader) Compute(values []cell.Value, start int, arena *[]byte) Problem 
 	}
 	for i := range r.Computed {
 		computation := &r.Computed[i]
+		if reason := r.describeBadOperand(computation, values); reason != "" {
+			return Problem{Kind: BadValue, Column: computation.Column, reason: "cannot be computed: " + reason}
+		}
 		result, err := r.Checker.Compute(i, values, origin)
 		if err != nil {
 			return Problem{Kind: BadValue, Column: computation.Column, reason: "cannot be computed: " + err.Error()}
@@ -93,6 +97,20 @@ func (r *Reader) Compute(values []cell.Value, start int, arena *[]byte) Problem 
 	}
 	return Problem{}
 }
+
+// describeBadOperand says which text in an expression's arithmetic is no plain number,
+// or returns "". SQLite would take a word for 0, and 1,250 for 1.
+func (r *Reader) describeBadOperand(computation *Computation, values []cell.Value) string {
+	for _, column := range computation.Inputs.Operands {
+		v := values[column]
+		if v.Kind == cell.Text && !plainNumber.Match(v.Bytes()) {
+			return r.Schema.Columns[column].Name + " is " + string(appendExcerpt(nil, v.Bytes())) + ", which is not a number"
+		}
+	}
+	return ""
+}
+
+var plainNumber = regexp.MustCompile(`^ *[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)? *$`)
 
 // convert gives the result of an expression the type of its column.
 func (r *Reader) convert(computation *Computation, result cell.Value, values []cell.Value, arena *[]byte) (cell.Value, Problem) {
@@ -149,10 +167,10 @@ func largestAmong(values []cell.Value, columns []int) (largest float64) {
 
 // numberIn returns a value as a number, or 0. An EXACT decimal is a text.
 func numberIn(v cell.Value) float64 {
-	switch {
-	case v.Kind == cell.Integer:
+	if v.Kind == cell.Integer {
 		return float64(v.Int())
-	case v.Kind == cell.Real:
+	}
+	if v.Kind == cell.Real {
 		return v.Real()
 	}
 	f, err := strconv.ParseFloat(v.String(), 64)

@@ -41,6 +41,7 @@ func (c *Column) parseExpression(p *sqltext.Parser) error {
 // Inputs is what the expression of a computed column reads.
 type Inputs struct {
 	Columns    []int // those of the file, and computed ones that are declared earlier
+	Operands   []int // those of them that hold text, and stand beside an operator of arithmetic
 	File, Line bool
 }
 
@@ -54,10 +55,52 @@ func (s *Schema) InputsOf(column int) Inputs {
 		})
 	}
 	return Inputs{
-		Columns: slices.DeleteFunc(s.mentionedIn(expression), notYetComputed),
-		File:    mentions(File),
-		Line:    mentions(Line),
+		Columns:  slices.DeleteFunc(s.mentionedIn(expression), notYetComputed),
+		Operands: slices.DeleteFunc(s.textOperandsIn(expression), notYetComputed),
+		File:     mentions(File),
+		Line:     mentions(Line),
 	}
+}
+
+// textOperandsIn returns the columns of text that an expression does arithmetic on.
+func (s *Schema) textOperandsIn(expression string) (columns []int) {
+	isOperator := func(p *sqltext.Parser) bool { return p.At("+", "-", "*", "/", "%") && !p.At("- >") }
+	afterOperator := false
+	for p := (&sqltext.Parser{Tokens: sqltext.Tokens(expression)}); !p.Done(); {
+		atOperator := isOperator(p)
+		t := p.Next()
+		isName := (t.Kind == sqltext.Word || t.Kind == sqltext.QuotedName) && !p.At("(", "- >", "| |")
+		if isName && (afterOperator || isOperator(p)) {
+			if i := s.Index(t.Text); i >= 0 && s.Columns[i].Affinity() == "TEXT" {
+				columns = append(columns, i)
+			}
+		}
+		afterOperator = atOperator
+	}
+	return columns
+}
+
+// TakeExpressions computes the columns that a list of definitions computes, for a
+// schema that stands for an existing table. Its columns keep their types.
+func (s *Schema) TakeExpressions(list string) error {
+	if list == "" {
+		return nil
+	}
+	given, err := ParseColumns(list)
+	if err != nil {
+		return fmt.Errorf("types: %w", err)
+	}
+	for _, c := range given.Columns {
+		switch i := s.Index(c.Name); {
+		case !c.Computed():
+		case i < 0:
+			s.Columns = append(s.Columns, c)
+		default:
+			s.Columns[i].Expression = c.Expression
+			s.Columns[i].Default = nil
+		}
+	}
+	return nil
 }
 
 // SettleComputed gives each computed column without a type that of its expression,
