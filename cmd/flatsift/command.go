@@ -116,6 +116,8 @@ func (c *command) validate(hasInput bool) error {
 		return errors.New("load needs --db PATH or -o FILE")
 	case c.verb == "load" && c.Database != "" && c.Output != "":
 		return errors.New("give either --db or -o, not both")
+	case isOtherURL(c.Database): // it may hold a password, so it is not repeated
+		return errors.New("--db takes the path of a SQLite database, or for load a URL that starts with postgres://")
 	case c.verb != "load" && shell.IsServer(c.Database):
 		return errors.New("only load takes a PostgreSQL database")
 	case c.load.Append && c.load.Replace:
@@ -126,6 +128,11 @@ func (c *command) validate(hasInput bool) error {
 		c.Format = "table" // a report is text in any format but JSON, whatever -o is named
 	}
 	return nil
+}
+
+// isOtherURL reports whether the name of a database is the URL of a server that load does not know.
+func isOtherURL(database string) bool {
+	return strings.Contains(database, "://") && !strings.HasPrefix(database, "file:") && !shell.IsServer(database)
 }
 
 // loadFormat returns the --format of a load whose command line may not parse, or "".

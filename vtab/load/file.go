@@ -44,7 +44,7 @@ type counts struct {
 	updated, ignored, refused int64
 }
 
-func (c *counts) add(other counts) {
+func (c *counts) addCounts(other counts) {
 	c.updated += other.updated
 	c.ignored += other.ignored
 	c.refused += other.refused

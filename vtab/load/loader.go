@@ -171,7 +171,7 @@ func (l *loader) loadFile(index int, plan filePlan, about *session.Description) 
 	}
 	err := l.destination.WriteFile(file)
 	l.tally.Add(&file.tally)
-	l.counts.add(file.counts)
+	l.addCounts(file.counts)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 
 func TestAsAnyTarget(t *testing.T) {
 	newTable := func(t *testing.T) loadtest.Table {
+		t.Helper()
 		path := filepath.Join(t.TempDir(), "test.db")
 		return loadtest.Table{
 			Target:  sqlite.Target{Path: path, Table: "t"},

@@ -28,7 +28,7 @@ func doUpdate(columns []string) string {
 
 // countUpdates gives the connection the function countUpdate, which adds to calls.
 func (db database) countUpdates(calls *int64) error {
-	count := func([]session.Value) (session.Value, error) {
+	count := func([]session.Value) (session.Value, error) { //nolint:unparam // it is a host.Scalar
 		*calls++
 		return session.Int(1), nil
 	}

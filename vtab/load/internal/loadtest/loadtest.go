@@ -46,6 +46,7 @@ type test struct {
 
 // Run runs all the tests that apply to the subject.
 func Run(t *testing.T, subject Subject) {
+	t.Helper()
 	for _, test := range tests {
 		if test.needsDatabase && !subject.IsDatabase || test.needsKeys && !subject.HasKeys {
 			continue
@@ -94,7 +95,7 @@ func (f *fixture) try(ctx context.Context, source load.Source, options load.Opti
 }
 
 // load runs a load that must succeed with these rows loaded, updated, ignored and rejected.
-func (f *fixture) load(source load.Source, options load.Options, want ...int64) load.Result {
+func (f *fixture) load(source load.Source, options load.Options, want ...int64) {
 	f.Helper()
 	result, err := f.try(f.Context(), source, options)
 	if err != nil || !result.Committed {
@@ -104,7 +105,6 @@ func (f *fixture) load(source load.Source, options load.Options, want ...int64) 
 	if !slices.Equal(got, want) || got[0]+got[1]+got[2]+got[3] != result.Tally.Rows {
 		f.Errorf("of %d rows, the loaded, updated, ignored and rejected are %v, want %v", result.Tally.Rows, got, want)
 	}
-	return result
 }
 
 // fail runs a load that must fail with a message that has the given words, and change no row.
