@@ -10,10 +10,11 @@ import (
 )
 
 // File is one file of a load, open as a flatfile table. A [Destination] takes its
-// rows in one of two ways, and File counts them in either:
+// rows in one of three ways, and File counts them in each:
 //
 //   - as SQL, by giving Exec a statement that selects Values from SourceTable;
-//   - as typed rows, good and bad in one pass, from Batches or Rows.
+//   - as typed rows, good and bad together, from Batches or Rows;
+//   - in its own format, which the workers of the scan make, from Pack.
 //
 // A good row counts as loaded, unless the destination tells of it with Refuse,
 // CountUpdated or CountIgnored before WriteFile returns. The counts are as if the
@@ -77,9 +78,16 @@ const (
 	FirstValue
 )
 
-// Exec runs a statement that scans all of SourceTable, and returns what it read.
-func (f *File) Exec(sql string, arguments ...session.Value) (session.Tally, error) {
-	err := f.scan(func() error { return f.session.Exec(sql, arguments...) })
+// Exec runs a statement that selects the good rows of SourceTable, and returns what
+// it read. Meanwhile it calls badRow with the RejectFields of each of the others.
+func (f *File) Exec(sql string, badRow func(fields []session.Value) error) (session.Tally, error) {
+	source, err := f.session.Table(sourceTable)
+	if err != nil {
+		return session.Tally{}, err
+	}
+	source.Divert(badRow)
+	defer source.Divert(nil)
+	err = f.scan(func() error { return f.session.Exec(sql) })
 	return f.tally, err
 }
 
@@ -151,7 +159,7 @@ func (f *File) NeedsBadRows() bool {
 	return f.rejected != nil || f.hasOnlyBadRows()
 }
 
-// NoteBadRow tells of a bad row by its RejectFields. Batches and Rows call it themselves.
+// NoteBadRow tells of a bad row by its RejectFields. Batches, Rows and Pack call it themselves.
 func (f *File) NoteBadRow(row []session.Value) {
 	line := row[LineField].Int()
 	if f.firstBad == "" {

@@ -43,6 +43,14 @@ func Run(ctx context.Context, source Source, target Target, options Options) (Re
 		return Result{}, err
 	}
 	defer destination.Close()
+	result, err := runOn(ctx, source, destination, options)
+	if again, ok := errors.AsType[*StartOver](err); ok {
+		return Run(ctx, source, again.Target, options)
+	}
+	return result, err
+}
+
+func runOn(ctx context.Context, source Source, destination Destination, options Options) (Result, error) {
 	l := &loader{
 		ctx:          ctx,
 		destination:  destination,

@@ -43,7 +43,7 @@ type Destination interface {
 	// Write calls writeFiles, which calls WriteFile and Log for each file. It may
 	// undo all that they did and call it again; the counts then start from zero.
 	Write(writeFiles func() error) error
-	// WriteFile stores the rows of one file. See [File] for the two ways to read them.
+	// WriteFile stores the rows of one file. See [File] for the ways to read them.
 	WriteFile(*File) error
 	// Log records that a file was loaded.
 	Log(LogEntry) error
@@ -54,6 +54,12 @@ type Destination interface {
 	// Close undoes the load unless it was committed, and releases the target.
 	Close()
 }
+
+// StartOver is the error with which a Destination that has changed nothing hands
+// the load to another Target. It stays open until that one is done.
+type StartOver struct{ Target Target }
+
+func (*StartOver) Error() string { return "the load has to start over" }
 
 // Preparation says how to make a table ready for a load.
 type Preparation struct {

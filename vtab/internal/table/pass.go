@@ -89,7 +89,7 @@ func (p *Pass) NextBatch() (*scan.Batch, error) {
 }
 
 func (p *Pass) divertBadRows() error {
-	fields := make([]cell.Value, len(scan.RejectColumns))
+	fields := make([]cell.Value, len(scan.RejectColumns), len(scan.RejectColumns)+1) // a caller may append the time
 	for _, row := range p.batch.Bad {
 		for i, column := range scan.RejectColumns {
 			fields[i] = p.batch.Get(column, row)

@@ -15,11 +15,13 @@ type insertion struct {
 
 	// An INSERT into the target is verb, destination, the rows, and upsert.
 	verb, destination, upsert string
+	insertReject              string
 }
 
 // writeFile stores a file's rows with one statement if it can, and otherwise one by one.
 func (w *tableWriter) writeFile(file *load.File) error {
 	n := &insertion{tableWriter: w, file: file}
+	n.insertReject = "INSERT INTO " + w.target.rejectsSQL() + "(" + load.RejectFields + ", _loaded_at) VALUES (?, ?, ?, ?, ?, ?, ?)"
 	if err := n.chooseStatement(); err != nil {
 		return err
 	}
@@ -64,8 +66,9 @@ func (n *insertion) oneRow() string {
 	return "VALUES (" + strings.Join(parameters(len(n.file.Columns)), ", ") + ")"
 }
 
-func (n *insertion) intoRejects() string {
-	return "INSERT INTO " + n.target.rejectsSQL() + "(" + load.RejectFields + ", _loaded_at) "
+// storeReject adds a row to the table of rejects, by its load.RejectFields.
+func (n *insertion) storeReject(fields []session.Value) error {
+	return n.statements.exec(n.insertReject, append(fields, n.loadedAt)...)
 }
 
 // atOnce inserts all the good rows with one statement. If the target refuses any
@@ -74,9 +77,13 @@ func (n *insertion) atOnce() (done bool, err error) {
 	if err := n.db.execAll("SAVEPOINT at_once"); err != nil {
 		return false, err
 	}
+	lastOldReject, err := n.db.QueryInt("SELECT max(rowid) FROM " + n.target.rejectsSQL())
+	if err != nil {
+		return false, err
+	}
 	goodRows := "SELECT " + strings.Join(n.file.Values, ", ") + " FROM " + n.file.SourceTable + " WHERE _error IS NULL"
 	updatesBefore := *n.updates
-	tally, err := n.file.Exec(n.verb + n.destination + goodRows + n.upsert)
+	tally, err := n.file.Exec(n.verb+n.destination+goodRows+n.upsert, n.storeReject)
 	if err != nil && !n.isRefusal(err) {
 		return false, err
 	}
@@ -99,26 +106,14 @@ func (n *insertion) atOnce() (done bool, err error) {
 	}
 	n.file.CountUpdated(*n.updates - updatesBefore)
 	n.file.CountIgnored(leftOut)
-	if tally.Bad == 0 {
+	if !n.file.NeedsBadRows() {
 		return true, nil
 	}
-	return true, n.storeBadRows()
+	return true, n.noteRejectsAfter(lastOldReject)
 }
 
-// storeBadRows copies all the bad rows to the table of rejects. If the load needs
-// them too, it reads them back from there, which is quicker than another scan.
-func (n *insertion) storeBadRows() error {
-	lastOld, err := n.db.QueryInt("SELECT max(rowid) FROM " + n.target.rejectsSQL())
-	if err != nil {
-		return err
-	}
-	badRows := "SELECT " + load.RejectFields + ", ? FROM " + n.file.SourceTable + " WHERE _error IS NOT NULL"
-	if _, err := n.file.Exec(n.intoRejects()+badRows, n.loadedAt); err != nil {
-		return err
-	}
-	if !n.file.NeedsBadRows() {
-		return nil
-	}
+// noteRejectsAfter tells the load of the rejects that were stored, now that they will stay.
+func (n *insertion) noteRejectsAfter(lastOld int64) error {
 	query := "SELECT " + load.RejectFields + " FROM " + n.target.rejectsSQL() + " WHERE rowid > ?"
 	return n.db.Each(query, []session.Value{session.Int(lastOld)}, func(row []session.Value) error {
 		n.file.NoteBadRow(row)

@@ -17,13 +17,12 @@ const keyIsTaken = uniqueFailure + ", which is ignored"
 type rowWriter struct {
 	*insertion
 	insertRow *session.Stmt
-	rejectRow string
 	returned  []session.Value // by the last insertRow, for the orphanFinder
 }
 
 // oneByOne inserts each row by itself, so that one that is refused can be rejected.
 func (n *insertion) oneByOne() error {
-	w := &rowWriter{insertion: n, rejectRow: n.intoRejects() + "VALUES (?, ?, ?, ?, ?, ?, ?)"}
+	w := &rowWriter{insertion: n}
 	sql := n.verb + n.destination + n.oneRow() + n.upsert
 	if n.finder != nil && len(n.finder.columns) > 0 {
 		sql += " RETURNING " + strings.Join(qualified(session.Name(n.target.name), n.finder.columns), ", ")
@@ -43,7 +42,7 @@ func (n *insertion) oneByOne() error {
 
 func (w *rowWriter) writeRow(place rowPlace, row []session.Value) error {
 	if row[load.ErrorField].Kind != session.Null {
-		return w.statements.exec(w.rejectRow, append(row[:load.FirstValue], w.loadedAt)...)
+		return w.storeReject(row[:load.FirstValue])
 	}
 	if reason, orphan := w.orphans[place]; orphan {
 		return w.refuse(row, reason)
@@ -143,6 +142,7 @@ func (w *rowWriter) refuse(row []session.Value, reason string) error {
 		column = session.String(name)
 	}
 	w.file.Refuse(row[load.LineField].Int(), row[load.RawField].Bytes(), string(column.Bytes()), reason)
-	return w.statements.exec(w.rejectRow, row[load.FileField], row[load.LineField],
-		session.String(load.ConstraintKind), column, session.String(reason), row[load.RawField], w.loadedAt)
+	return w.storeReject([]session.Value{
+		row[load.FileField], row[load.LineField], session.String(load.ConstraintKind), column, session.String(reason), row[load.RawField],
+	})
 }

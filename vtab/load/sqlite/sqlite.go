@@ -22,23 +22,60 @@ type Target struct {
 	// Session, if it is not nil, is the open connection to use, and Path only names
 	// it in messages. Like package session, it may change in any release.
 	Session *session.Session
+	// Beside, if it is not nil, is a session whose pipes the load can read, and that
+	// reports its progress. It too may change in any release.
+	Beside *session.Session
 }
 
 // Open implements [load.Target].
 func (t Target) Open(ctx context.Context) (load.Destination, error) {
-	d := &destination{target: t}
+	isFileName := t.Path != "" && t.Path != ":memory:" && !strings.HasPrefix(t.Path, "file:")
+	if t.Session != nil || !isFileName || !session.IsUnused(t.Path) {
+		return throughSQLite{t}.Open(ctx)
+	}
+	inMemory, err := t.open(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	inMemory.db.StandFor(t.Path)
+	return &freshDatabase{destination: inMemory}, nil
+}
+
+// throughSQLite is a Target that SQLite alone writes, even if its database is new.
+type throughSQLite struct{ Target }
+
+// Open implements [load.Target].
+func (t throughSQLite) Open(ctx context.Context) (load.Destination, error) {
+	if t.Session == nil && t.Path == "" {
+		return nil, errors.New("the database to load has no path")
+	}
+	_, missing := os.Lstat(t.Path)
+	d, err := t.open(ctx, t.Path)
+	if err != nil {
+		return nil, err
+	}
+	d.createdFile = errors.Is(missing, fs.ErrNotExist)
+	return d, nil
+}
+
+// open connects to the database at path, or to one in memory, unless t has a Session.
+func (t Target) open(ctx context.Context, path string) (*destination, error) {
+	connection := t.Session
+	var err error
 	switch {
 	case t.Table == "":
-		return nil, errors.New("the table to load has no name")
+		err = errors.New("the table to load has no name")
+	case t.Session == nil && t.Beside == nil:
+		connection, err = session.OpenDatabase(path, os.Stdin)
 	case t.Session == nil:
-		if err := d.connect(); err != nil {
-			return nil, err
-		}
+		connection, err = t.Beside.OpenBeside(path)
 	case t.Session.InTransaction():
-		return nil, errors.New("a load is a transaction of its own; COMMIT or ROLLBACK first")
+		err = errors.New("a load is a transaction of its own; COMMIT or ROLLBACK first")
 	}
-	d.db = database{Session: d.target.Session, ctx: ctx}
-	return d, nil
+	if err != nil {
+		return nil, err
+	}
+	return &destination{target: t, db: database{Session: connection, ctx: ctx}}, nil
 }
 
 // destination is a Target during one load.
@@ -46,7 +83,6 @@ type destination struct {
 	target Target
 	db     database
 
-	ownsSession    bool
 	createdFile    bool // the database did not exist before
 	begun          bool
 	enforcedBefore bool // whether the connection enforced foreign keys before the load
@@ -56,17 +92,6 @@ type destination struct {
 	updates     int64       // the calls of countUpdate
 	children    *childGuard // nil unless rows refer to the table
 	writer      *tableWriter
-}
-
-func (d *destination) connect() error {
-	if d.target.Path == "" {
-		return errors.New("the database to load has no path")
-	}
-	_, err := os.Lstat(d.target.Path)
-	d.createdFile = errors.Is(err, fs.ErrNotExist)
-	d.ownsSession = true
-	d.target.Session, err = session.OpenDatabase(d.target.Path, os.Stdin)
-	return err
 }
 
 func (d *destination) Session() *session.Session { return d.db.Session }
@@ -133,7 +158,7 @@ func (d *destination) Close() {
 		}
 		d.db.EnforceForeignKeys(d.enforcedBefore)
 	}
-	if !d.ownsSession {
+	if d.target.Session != nil {
 		return
 	}
 	d.db.Close()
