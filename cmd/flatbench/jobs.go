@@ -23,7 +23,8 @@ type contender struct {
 type job struct {
 	name       string
 	ours, peer contender
-	scratch    string // a file that each run makes anew
+	scratch    string   // a file that each run makes anew
+	setup      []string // a command that comes before each run, and is not timed
 }
 
 // input is a generated file, and the tools that read it.
@@ -132,8 +133,12 @@ func (in input) exports() []job {
 }
 
 func (b *bench) ask(database, sql string) func() (string, error) {
+	return outputOf(b.sqlite, database, sql)
+}
+
+func outputOf(command ...string) func() (string, error) {
 	return func() (string, error) {
-		r, err := run([]string{b.sqlite, database, sql})
+		r, err := run(command)
 		return r.output, err
 	}
 }

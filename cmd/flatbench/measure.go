@@ -46,10 +46,7 @@ func (j job) measure(runs int) (ours, peer result, err error) {
 	var results [2][]result
 	for range runs {
 		for i, c := range []contender{j.ours, j.peer} {
-			r, err := run(c.command)
-			if err == nil && c.answer != nil {
-				r.output, err = c.answer()
-			}
+			r, err := j.runOnce(c)
 			err = cmp.Or(err, j.removeScratch())
 			if err != nil {
 				return ours, peer, err
@@ -63,6 +60,19 @@ func (j job) measure(runs int) (ours, peer result, err error) {
 		err = fmt.Errorf("the answers differ:\n%s\nand the peer's:\n%s", ours.output, peer.output)
 	}
 	return ours, peer, err
+}
+
+func (j job) runOnce(c contender) (result, error) {
+	if j.setup != nil {
+		if _, err := run(j.setup); err != nil {
+			return result{}, err
+		}
+	}
+	r, err := run(c.command)
+	if err == nil && c.answer != nil {
+		r.output, err = c.answer()
+	}
+	return r, err
 }
 
 func (j job) removeScratch() error {
