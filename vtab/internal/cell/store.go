@@ -26,6 +26,9 @@ func (b *Block) Size() int {
 	return size
 }
 
+// Length returns how many bytes the Bits of a text stand for.
+func Length(bits uint64) int { return int(bits & (1<<lengthBits - 1)) }
+
 // Shorten returns the Bits of the first so many bytes of a text.
 func Shorten(bits uint64, length int) uint64 { return bits&^(1<<lengthBits-1) | uint64(length) }
 
