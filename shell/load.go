@@ -24,9 +24,8 @@ import (
 // RunLoad opens a shell and runs one load in it. In a JSON format it prints one
 // object, whatever goes wrong.
 func RunLoad(c Config, files []string, flags LoadFlags) error {
-	if IsServer(c.Database) {
-		flags.Server, c.Database = c.Database, ""
-	}
+	// The load opens its target itself, so that a new database need not exist until it is complete.
+	flags.Database, c.Database = c.Database, ""
 	flags.Output, c.Output = c.Output, ""
 	format := c.Format
 	c.Format = ""
@@ -110,8 +109,10 @@ func (s *Shell) loadTarget(flags LoadFlags, stem string) load.Target {
 	switch {
 	case flags.Output != "":
 		return file.Target{Path: flags.Output}
-	case flags.Server != "":
-		return postgres.Target{URL: flags.Server, Table: cmp.Or(flags.Into, session.PlainName(stem))}
+	case IsServer(flags.Database):
+		return postgres.Target{URL: flags.Database, Table: cmp.Or(flags.Into, session.PlainName(stem))}
+	case flags.Database != "":
+		return sqlite.Target{Beside: s.session, Path: flags.Database, Table: cmp.Or(flags.Into, stem)}
 	default:
 		return sqlite.Target{Session: s.session, Path: s.database, Table: cmp.Or(flags.Into, stem)}
 	}
@@ -119,6 +120,5 @@ func (s *Shell) loadTarget(flags LoadFlags, stem string) load.Target {
 
 // samePath reports whether two names are those of one file, which need not exist yet.
 func samePath(a, b string) bool {
-	sameName := filepath.Base(a) == filepath.Base(b) && outfile.SameFile(filepath.Dir(a), filepath.Dir(b))
-	return sameName || outfile.SameFile(a, b)
+	return outfile.SamePlace(a, b) || outfile.SameFile(a, b)
 }

@@ -16,8 +16,8 @@ import (
 type LoadFlags struct {
 	Into            string
 	Append, Replace bool
-	// Server, a PostgreSQL URL, or Output, a file, takes the place of the shell's database.
-	Server, Output string
+	// Database, a path or a PostgreSQL URL, or Output, a file, takes the place of the shell's database.
+	Database, Output string
 
 	given load.Options // but for the Mode
 }

@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"database/sql"
 	"errors"
+	"io"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -13,7 +14,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
 	"time"
 
 	_ "modernc.org/sqlite" // the stock driver, to look at what a load left
@@ -121,6 +121,45 @@ func TestAKilledLoadLeavesTheDatabaseAsItWas(t *testing.T) {
 	}
 }
 
+func TestAKilledLoadLeavesNothingOfANewTarget(t *testing.T) {
+	rows := readPage(t, writeRows(t, 300_000))
+	for _, target := range []string{"--db new.db", "-o new.csv", "-o new.parquet"} {
+		w := workplace{T: t, folder: t.TempDir()}
+		c := w.shell("exec flatsift load - --rejects bad.csv " + target)
+		stdin, err := c.StdinPipe()
+		if err := errors.Join(err, c.Start()); err != nil {
+			t.Fatal(err)
+		}
+		// The pipe stays open, so the load has read most of this and cannot have ended.
+		if _, err := io.WriteString(stdin, rows); err != nil {
+			t.Fatal(err)
+		}
+		if err := c.Process.Kill(); err != nil || c.Wait() == nil {
+			t.Fatalf("%s: %v, %v", target, c.ProcessState, err)
+		}
+		left, _ := filepath.Glob(filepath.Join(w.folder, "[^.]*")) // some systems need a hidden temporary name
+		if len(left) > 0 {
+			t.Errorf("%s left %q", target, left)
+		}
+	}
+}
+
+func TestALoadThatStartsOverReadsItsPipeAgain(t *testing.T) {
+	w := workplace{t, t.TempDir(), writeRows(t, 300_000)}
+	output, _ := w.shell("cat $SOURCE | flatsift load big=- --db x.db --schema 'id INT PRIMARY KEY, name, qty INT'").CombinedOutput()
+	if state := w.state(); state != "299400 600 1 ok" {
+		t.Errorf("the database is %q after: %s", state, output)
+	}
+}
+
+func TestRejectsCannotTakeTheNameOfANewDatabase(t *testing.T) {
+	w := workplace{t, t.TempDir(), writeRows(t, 1000)}
+	for _, name := range []string{"x.db", "./x.db-journal"} {
+		w.expectFailure("flatsift load $SOURCE --db x.db --rejects "+name, "belongs to a database")
+	}
+	w.expectOnly()
+}
+
 func TestALoadFailsIfItsSourceChanges(t *testing.T) {
 	w := newWorkplace(t)
 	c, stderr := w.startLoad()
@@ -143,6 +182,9 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 	}
 	w.expectFailure(full+"flatsift load $SOURCE --db x.db --replace", "nothing was loaded")
 	w.expectFailure(full+"flatsift load $SOURCE --db new.db", "nothing was loaded")
+	w.expectFailure(full+"flatsift load $SOURCE --db new.db --schema 'id INT PRIMARY KEY, name, qty'", "nothing was loaded")
+	w.expectFailure(full+"flatsift load $SOURCE -o kept.csv --replace --rejects bad.csv", "nothing was loaded")
+	w.expectFailure("trap '' XFSZ; ulimit -f 100; flatsift load $SOURCE -o new.parquet --rejects bad.csv", "nothing was loaded")
 	w.expectFailure(full+"flatsift $SOURCE -o kept.csv -c 'SELECT * FROM big'", "kept.csv: file too large")
 	w.expectFailure(full+"cat $SOURCE | flatsift - -c 'SELECT count(*) FROM stdin'", "temporary file")
 	w.expectFailure(full+"flatsift load $SOURCE --db :memory: --schema 'id INT CHECK (id < 5)' --rejects kept.csv --force", "nothing was loaded: kept.csv")

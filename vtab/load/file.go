@@ -93,27 +93,18 @@ func (f *File) Exec(sql string, badRow func(fields []session.Value) error) (sess
 
 // Batches reads the file once, and calls write with each batch of its rows, in
 // order. A batch has the columns from FileField on, and expires with the call.
+// The calls come one at a time, but perhaps from another goroutine.
 func (f *File) Batches(write func(batch *session.Block) error) error {
-	const cellsPerBatch = 32 << 10
-	rowsPerBatch := cellsPerBatch / (FirstValue + len(f.Values))
 	return f.scan(func() error {
-		statement, err := f.session.Prepare(f.allRows())
+		statement, err := f.session.Compile(f.allRows())
 		if err != nil {
 			return err
 		}
 		defer statement.Close()
-		batch := &session.Block{}
-		for more := true; more; {
-			more, err = statement.Fill(batch, rowsPerBatch)
-			if err != nil {
-				return err
-			}
+		return statement.EachBlock(nil, func(batch *session.Block) error {
 			f.noteBadRows(batch)
-			if err := write(batch); err != nil {
-				return err
-			}
-		}
-		return nil
+			return write(batch)
+		})
 	})
 }
 

@@ -109,8 +109,7 @@ func (l *loader) prepare(columns *session.Schema) error {
 		Recreate:   l.layout.recreate,
 		LoadedAt:   l.startedAt,
 		OnConflict: l.options.OnConflict,
-		Overwrite:  l.options.Overwrite,
-		Protected:  slices.Concat(l.sources, l.options.Protected),
+		Protected:  l.protectedFiles(),
 	})
 	if err != nil {
 		return err
@@ -120,6 +119,15 @@ func (l *loader) prepare(columns *session.Schema) error {
 		return fmt.Errorf("--on-conflict needs a PRIMARY KEY or a UNIQUE constraint, and %s has none", session.PlainName(table.Name))
 	}
 	return nil
+}
+
+// protectedFiles returns the files that a target must not take the place of.
+func (l *loader) protectedFiles() []string {
+	files := slices.Concat(l.sources, l.options.Protected)
+	if l.rejects != nil {
+		files = append(files, l.options.RejectsFile)
+	}
+	return files
 }
 
 // definitions returns the options for each file.

@@ -26,8 +26,7 @@ type Options struct {
 	RejectsFile string
 	// RejectsFormat, unless it is nil, writes RejectsFile in place of those lines.
 	RejectsFormat RejectsFormat
-	// Overwrite lets RejectsFile, and a target that is a file, replace a file, but
-	// never a source or a database.
+	// Overwrite lets RejectsFile replace a file, but never a source or a database.
 	Overwrite bool
 	// Protected lists other files that must not be replaced.
 	Protected []string

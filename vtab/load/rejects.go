@@ -86,6 +86,10 @@ func (f *rejectsFile) close() {
 // add takes the rejects of a source that has been read to its end.
 func (f *rejectsFile) add(lines *rejectedLines, tally session.Tally) {
 	lines.footer = tally.Lines() - tally.Tail + 1
+	// A line of totals that was detected would not be that of the rejects, and so would load as a row.
+	if lines.about.Detected.Get("footer") != lines.about.Declared.Get("footer") {
+		lines.footer = tally.Lines() + 1
+	}
 	f.sources = append(f.sources, lines)
 }
 

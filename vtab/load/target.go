@@ -70,9 +70,7 @@ type Preparation struct {
 
 	OnConflict OnConflict
 
-	// For a target that is a file: whether it may replace another, and the files
-	// that it must never replace, which are the sources and Options.Protected.
-	Overwrite bool
+	// Protected lists the files that a target which is a file must never replace.
 	Protected []string
 }
 
