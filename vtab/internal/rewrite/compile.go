@@ -243,7 +243,13 @@ func (c *compiler) branches(base ast.Expr, whens []*ast.CaseWhen, otherwise ast.
 
 // call compiles the functions that are a CASE by another name, and tells which give numbers.
 func (c *compiler) call(x *ast.FuncCall) (operand, error) {
-	switch name := lower(x.Name.Name); {
+	name := lower(x.Name.Name)
+	if name == "length" && len(x.Args) == 1 && c.columnOf(x.Args[0]) != nil {
+		if text, err := c.compile(x.Args[0]); err == nil && text.only(texts) {
+			return number(&exec.Length{X: text.Expr}, nil)
+		}
+	}
+	switch {
 	case name == "iif" && len(x.Args) == 3:
 		return c.branches(nil, []*ast.CaseWhen{{When: x.Args[0], Then: x.Args[1]}}, x.Args[2])
 	case (name == "coalesce" || name == "ifnull") && len(x.Args) == 2:
