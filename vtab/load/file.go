@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/table"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -33,6 +34,7 @@ type File struct {
 	name    string
 	ctx     context.Context
 	session *session.Session
+	source  *table.Table // SourceTable
 	tally   session.Tally
 	counts
 	firstBad string         // the first reject's line and error
@@ -81,15 +83,15 @@ const (
 // Exec runs a statement that selects the good rows of SourceTable, and returns what
 // it read. Meanwhile it calls badRow with the RejectFields of each of the others.
 func (f *File) Exec(sql string, badRow func(fields []session.Value) error) (session.Tally, error) {
-	source, err := f.session.Table(sourceTable)
-	if err != nil {
-		return session.Tally{}, err
-	}
-	source.Divert(badRow)
-	defer source.Divert(nil)
-	err = f.scan(func() error { return f.session.Exec(sql) })
+	f.source.Divert(badRow)
+	defer f.source.Divert(nil)
+	err := f.scan(func() error { return f.session.Exec(sql) })
 	return f.tally, err
 }
+
+// CurrentRow returns the RejectFields of the good row that the statement of Exec has
+// last read. It first gives badRow all the bad rows that come before.
+func (f *File) CurrentRow() ([]session.Value, error) { return f.source.CurrentRow() }
 
 // Batches reads the file once, and calls write with each batch of its rows, in
 // order. A batch has the columns from FileField on, and expires with the call.

@@ -163,6 +163,10 @@ func (l *loader) loadFiles(plans []filePlan) error {
 
 func (l *loader) loadFile(index int, plan filePlan, about *session.Description) error {
 	name := l.deliveries[index].name
+	source, err := l.session.Table(sourceTable)
+	if err != nil {
+		return err
+	}
 	file := &File{
 		Index:       index,
 		SourceTable: sourceTableSQL,
@@ -173,11 +177,12 @@ func (l *loader) loadFile(index int, plan filePlan, about *session.Description) 
 		name:        name,
 		ctx:         l.ctx,
 		session:     l.session,
+		source:      source,
 	}
 	if l.rejects != nil {
 		file.rejected, file.list = &rejectedLines{about: about}, l.rejects.list
 	}
-	err := l.destination.WriteFile(file)
+	err = l.destination.WriteFile(file)
 	l.tally.Add(&file.tally)
 	l.addCounts(file.counts)
 	if err != nil {

@@ -27,12 +27,8 @@ type Packing struct {
 // Places returns the column of SourceTable's batches that gives each of the Values.
 // It reports false if any of them takes SQL to compute, or is a hidden column.
 func (f *File) Places() (places []int, plain bool) {
-	source, err := f.session.Table(sourceTable)
-	if err != nil {
-		return nil, false
-	}
 	byName := map[string]int{}
-	for i, c := range source.Schema().Columns {
+	for i, c := range f.source.Schema().Columns {
 		byName[session.Name(c.Name)] = schema.Hidden + i
 	}
 	for _, value := range f.Values {
@@ -47,15 +43,11 @@ func (f *File) Places() (places []int, plain bool) {
 
 // Pack reads the file once, without SQLite.
 func (f *File) Pack(p Packing) error {
-	source, err := f.session.Table(sourceTable)
-	if err != nil {
-		return err
-	}
-	source.Divert(func(fields []session.Value) error {
+	f.source.Divert(func(fields []session.Value) error {
 		f.NoteBadRow(fields)
 		return p.BadRow(fields)
 	})
-	defer source.Divert(nil)
+	defer f.source.Divert(nil)
 
 	var failure atomic.Pointer[error] // of any worker
 	request := scan.Request{Keep: scan.Good, Columns: slices.Sorted(slices.Values(p.Places))}
@@ -79,6 +71,6 @@ func (f *File) Pack(p Packing) error {
 		return p.Write(b.Packed)
 	}
 	return f.scan(func() error {
-		return source.Feed(request, &plan.Plan{Keep: scan.Good, Columns: request.Columns}, write)
+		return f.source.Feed(request, &plan.Plan{Keep: scan.Good, Columns: request.Columns}, write)
 	})
 }

@@ -34,6 +34,12 @@ type Batch struct {
 // File returns the file that the batch is from.
 func (b *Batch) File() *sniff.File { return b.file }
 
+// Origin returns a row's _line and _raw, whether or not those columns were built.
+func (b *Batch) Origin(row uint32) (line int64, raw []byte) {
+	p := b.places[row]
+	return b.FirstLine + int64(p.line), b.Data[p.start:p.end]
+}
+
 // SkippedLine is a line after the header that is not part of a row.
 type SkippedLine struct {
 	Kind   record.Skip

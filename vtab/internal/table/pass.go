@@ -16,15 +16,8 @@ type Pass struct {
 	plan    *plan.Plan
 	scanner *scan.Scanner
 	batch   *scan.Batch // the last one read; nil at the end
-	badRow  BadRow      // nil unless the table diverts them
+	divert  *diversion  // nil unless the table diverts its bad rows
 }
-
-// BadRow takes the values of the scan.RejectColumns of a row, which expire with the call.
-type BadRow func(fields []cell.Value) error
-
-// Divert makes each pass over only the good rows give the others to badRow, in
-// order, so that one reading of the files finds both. Nil ends that.
-func (t *Table) Divert(badRow BadRow) { t.badRow = badRow }
 
 // Start starts a pass, which must be closed. The plan says which columns the
 // statement reads, and so which notes concern it.
@@ -36,8 +29,8 @@ func (t *Table) Start(request scan.Request, p *plan.Plan) (*Pass, error) {
 		return nil, err
 	}
 	pass := &Pass{table: t, plan: p}
-	if t.badRow != nil && request.Keep == scan.Good {
-		pass.badRow = t.badRow
+	if t.diversion != nil && request.Keep == scan.Good {
+		pass.divert = t.diversion
 		request.DescribeBad = true
 	}
 	pass.scanner = t.scanner(request, t.names)
@@ -75,30 +68,16 @@ func (t *Table) scanner(request scan.Request, names []string) *scan.Scanner {
 
 // NextBatch returns the next batch, which may have no Rows, or nil at the end.
 func (p *Pass) NextBatch() (*scan.Batch, error) {
-	var err error
+	err := p.divert.finishBatch()
+	if err != nil {
+		return nil, err
+	}
 	p.batch, err = p.scanner.Next()
 	if p.batch != nil && p.table != nil {
 		p.table.connection.advance(p.scanner, p.table.size)
 	}
-	if p.batch != nil && p.badRow != nil {
-		if err := p.divertBadRows(); err != nil {
-			return nil, err
-		}
-	}
+	p.divert.begin(p.batch)
 	return p.batch, forSQLite(err)
-}
-
-func (p *Pass) divertBadRows() error {
-	fields := make([]cell.Value, len(scan.RejectColumns), len(scan.RejectColumns)+1) // a caller may append the time
-	for _, row := range p.batch.Bad {
-		for i, column := range scan.RejectColumns {
-			fields[i] = p.batch.Get(column, row)
-		}
-		if err := p.badRow(fields); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // Next returns the next block that has Rows, or nil at the end.

@@ -26,7 +26,8 @@ type Table struct {
 	size     int64           // of those files
 	siblings *sniff.Siblings // what those files show of their values; nil if there is one
 	checks   checkers
-	badRow   BadRow // see Divert
+
+	diversion *diversion // nil unless Divert has set one
 
 	utf8      bool    // its database keeps text as UTF-8
 	unstarted *cursor // the cursor that was just opened, until anything else is done to one

@@ -16,6 +16,8 @@ type insertion struct {
 	// An INSERT into the target is verb, destination, the rows, and upsert.
 	verb, destination, upsert string
 	insertReject              string
+
+	duplicates int64 // that atOnce has rejected
 }
 
 // writeFile stores a file's rows with one statement if it can, and otherwise one by one.
@@ -54,7 +56,7 @@ func (n *insertion) chooseStatement() error {
 	}
 	switch n.file.OnConflict {
 	case load.UpdateConflicts:
-		n.upsert = doUpdate(n.file.Columns)
+		n.upsert = doUpdate(n.columnsToUpdate())
 	case load.IgnoreConflicts:
 		n.upsert = doNothing
 	case load.RejectConflicts:
@@ -72,7 +74,7 @@ func (n *insertion) storeReject(fields []session.Value) error {
 }
 
 // atOnce inserts all the good rows with one statement. If the target refuses any
-// of them, it undoes the rest and reports false.
+// of them, but for a duplicate that is caught, it undoes the rest and reports false.
 func (n *insertion) atOnce() (done bool, err error) {
 	if err := n.db.execAll("SAVEPOINT at_once"); err != nil {
 		return false, err
@@ -83,11 +85,16 @@ func (n *insertion) atOnce() (done bool, err error) {
 	}
 	goodRows := "SELECT " + strings.Join(n.file.Values, ", ") + " FROM " + n.file.SourceTable + " WHERE _error IS NULL"
 	updatesBefore := *n.updates
-	tally, err := n.file.Exec(n.verb+n.destination+goodRows+n.upsert, n.storeReject)
+	insert := n.verb + n.destination + goodRows + n.upsert
+	onDuplicate, err := n.catchDuplicates(insert)
+	if err != nil {
+		return false, err
+	}
+	tally, err := n.file.Exec(insert+onDuplicate, n.storeReject)
 	if err != nil && !n.isRefusal(err) {
 		return false, err
 	}
-	leftOut := tally.Rows - tally.Bad - n.db.Changes()
+	leftOut := tally.Rows - tally.Bad - n.duplicates - n.db.Changes()
 	// A trigger can leave a row out too, and must leave no trace of one that is ignored.
 	onlyConflicts := n.file.OnConflict == load.IgnoreConflicts && !n.hasTriggers
 	done = err == nil && (leftOut == 0 || onlyConflicts)
@@ -106,7 +113,7 @@ func (n *insertion) atOnce() (done bool, err error) {
 	}
 	n.file.CountUpdated(*n.updates - updatesBefore)
 	n.file.CountIgnored(leftOut)
-	if !n.file.NeedsBadRows() {
+	if !n.file.NeedsBadRows() && n.duplicates == 0 {
 		return true, nil
 	}
 	return true, n.noteRejectsAfter(lastOldReject)
@@ -116,7 +123,7 @@ func (n *insertion) atOnce() (done bool, err error) {
 func (n *insertion) noteRejectsAfter(lastOld int64) error {
 	query := "SELECT " + load.RejectFields + " FROM " + n.target.rejectsSQL() + " WHERE rowid > ?"
 	return n.db.Each(query, []session.Value{session.Int(lastOld)}, func(row []session.Value) error {
-		n.file.NoteBadRow(row)
+		n.noteReject(row)
 		return nil
 	})
 }

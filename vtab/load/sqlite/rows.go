@@ -135,14 +135,7 @@ func (w *rowWriter) trace(place rowPlace, values []session.Value, reason string,
 
 // refuse rejects a good row that the target does not take.
 func (w *rowWriter) refuse(row []session.Value, reason string) error {
-	// The name in "UNIQUE constraint failed: table.column", if that is one column.
-	var column session.Value
-	_, name, found := strings.Cut(reason, "constraint failed: "+w.target.name+".")
-	if found && w.target.hasColumn(name) {
-		column = session.String(name)
-	}
-	w.file.Refuse(row[load.LineField].Int(), row[load.RawField].Bytes(), string(column.Bytes()), reason)
-	return w.storeReject([]session.Value{
-		row[load.FileField], row[load.LineField], session.String(load.ConstraintKind), column, session.String(reason), row[load.RawField],
-	})
+	fields := w.asRefused(row, reason)
+	w.noteReject(fields)
+	return w.storeReject(fields)
 }

@@ -16,8 +16,15 @@ type table struct {
 	indexed      bool
 	withoutRowid bool
 	uniqueKeys   int64
+	onlyKey      []keyPart     // nil unless it has one unique key, which is of plain columns
 	columns      []tableColumn // that take values
 	generated    []tableColumn
+}
+
+// keyPart is a column of a unique key.
+type keyPart struct {
+	column string
+	exact  bool // values that the key takes as equal are the same
 }
 
 type tableColumn struct {
@@ -143,5 +150,28 @@ func readTable(db database, name string) (table, error) {
 			t.generated = append(t.generated, c)
 		}
 	})
+	if err == nil && t.uniqueKeys == 1 {
+		err = t.readOnlyKey(db)
+	}
 	return t, err
+}
+
+func (t *table) readOnlyKey(db database) error {
+	// An INTEGER PRIMARY KEY has no index, and an expression has no name.
+	const query = `WITH parts AS (SELECT part.name, part.coll FROM pragma_index_list(?1, 'main') AS list, pragma_index_xinfo(list.name, 'main') AS part
+			WHERE list."unique" AND part.key ORDER BY part.seqno)
+		SELECT * FROM parts UNION ALL SELECT name, 'BINARY' FROM pragma_table_info(?1, 'main') WHERE pk AND NOT EXISTS (SELECT 1 FROM parts)`
+	plain := true
+	err := db.queryByTable(t.name, query, func(row []session.Value) {
+		i := slices.IndexFunc(t.columns, func(c tableColumn) bool { return c.name == row[0].String() })
+		plain = plain && i >= 0 && row[0].Kind != session.Null
+		if plain {
+			exact := strings.EqualFold(row[1].String(), "BINARY") && t.columns[i].affinity() != "BLOB"
+			t.onlyKey = append(t.onlyKey, keyPart{column: t.columns[i].name, exact: exact})
+		}
+	})
+	if !plain {
+		t.onlyKey = nil
+	}
+	return err
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // indexCache is the page cache, in KiB, for a table whose indexes are written out of order.
-const indexCache = "PRAGMA main.cache_size = -24000"
+const indexCache = "PRAGMA main.cache_size = -12000"
 
 // tableWriter puts the rows of a load into a table and its rejects. It follows
 // three rules:
