@@ -1,6 +1,7 @@
 package check
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,6 +66,9 @@ func candidates(r *Report, seen *evidence, d session.Definition) (changes []chan
 			changes = append(changes, extend(d, "delimiter", other.value))
 		}
 	}
+	if fields := r.fieldsOfLongRows(); fields != "" {
+		changes = append(changes, set("columns", fields))
+	}
 	if r.has(record.BadQuote) {
 		changes = append(changes, set("quote", ""))
 	}
@@ -81,6 +85,21 @@ func candidates(r *Report, seen *evidence, d session.Definition) (changes []chan
 
 func (r Report) has(kind record.Kind) bool {
 	return slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Kind == kind.String() })
+}
+
+var fieldsFound = regexp.MustCompile(`, found (\d+)`)
+
+// fieldsOfLongRows returns how many fields the first row has, if no row is good and
+// most have too many. Beside good rows, a long one has more likely been shifted.
+func (r Report) fieldsOfLongRows() string {
+	if r.Good() > 0 || r.Problems[0].Kind != record.TooManyFields.String() {
+		return ""
+	}
+	match := fieldsFound.FindStringSubmatch(r.Problems[0].Examples[0].Error)
+	if match == nil {
+		return ""
+	}
+	return match[1]
 }
 
 // unsplitExampleHolds reports whether text is in an example of a problem that

@@ -5,11 +5,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
 // findDuplicates returns the good rows that a load would reject since an earlier
-// row has their value of a declared key, as a problem for each key's column.
+// row has their value of a declared key, or since their primary key is empty, as a
+// problem for each key's column.
 func (c *checker) findDuplicates(table string, about *session.Description) ([]Problem, error) {
 	var keys, columns []string
 	repeats := false
@@ -25,11 +27,39 @@ func (c *checker) findDuplicates(table string, about *session.Description) ([]Pr
 		}
 		repeats = repeats || found
 	}
-	if !repeats {
-		return nil, nil
+	empty, err := c.hasNulls(table, requiredColumns(about))
+	if err != nil || !repeats && !empty {
+		return nil, err
 	}
 	slices.Sort(columns)
 	return c.listDuplicates(table, about, keys, slices.Compact(columns))
+}
+
+// requiredColumns returns the columns of the primary key that the files have and
+// that are not declared NOT NULL. A load reads them as if they were.
+func requiredColumns(about *session.Description) (names []string) {
+	for _, key := range about.Schema.Keys {
+		if !strings.HasPrefix(key, "PRIMARY KEY") {
+			continue
+		}
+		for _, name := range keyColumns(key) {
+			place := about.Schema.Index(name)
+			if place >= 0 && !about.Schema.Columns[place].NotNull && !about.Columns[place].Absent {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// hasNulls reports whether a good row has NULL in one of the columns.
+func (c *checker) hasNulls(table string, columns []string) (bool, error) {
+	if len(columns) == 0 {
+		return false, nil
+	}
+	anyIsNull := strings.Join(quoted(columns), " IS NULL OR ") + " IS NULL"
+	found, err := c.session.QueryInt("SELECT 1 FROM " + session.Name(table) + " WHERE _error IS NULL AND (" + anyIsNull + ") LIMIT 1")
+	return found > 0, err
 }
 
 // keyColumns returns the names in a constraint such as UNIQUE ("a", "b").
@@ -64,8 +94,11 @@ func (c *checker) hasRepeats(table string, columns []string) (found bool, err er
 
 // listDuplicates inserts the keys of the good rows, in order, into a table that enforces them.
 func (c *checker) listDuplicates(table string, about *session.Description, keys, columns []string) ([]Problem, error) {
-	definitions := quoted(columns)
+	definitions, required := quoted(columns), requiredColumns(about)
 	for i, name := range columns {
+		if slices.Contains(required, name) {
+			definitions[i] += " NOT NULL"
+		}
 		if place := about.Schema.Index(name); place >= 0 && about.Schema.Columns[place].Collation != "" {
 			definitions[i] += about.Schema.Columns[place].Collate()
 		}
@@ -93,10 +126,14 @@ func (c *checker) listDuplicates(table string, about *session.Description, keys,
 		if about.Schema.Index(column) < 0 { // a key of several columns
 			column = ""
 		}
-		place := slices.IndexFunc(problems, func(p Problem) bool { return p.Column == column })
+		kind := "constraint"
+		if strings.HasPrefix(message, "NOT NULL") {
+			kind, message = record.MissingValue.String(), column+": no value, but the column is in the primary key"
+		}
+		place := slices.IndexFunc(problems, func(p Problem) bool { return p.Kind == kind && p.Column == column })
 		if place < 0 {
 			place = len(problems)
-			problems = append(problems, Problem{Kind: "constraint", Column: column})
+			problems = append(problems, Problem{Kind: kind, Column: column})
 		}
 		p := &problems[place]
 		p.Count++

@@ -10,7 +10,7 @@ type Report struct {
 	Detected session.Definition
 	// HeaderLine is the line of the first file's header, or 0 if it has none.
 	HeaderLine int64
-	// Tally accounts for every line and every row. Duplicates of a declared key are bad.
+	// Tally accounts for every line and every row. Duplicate keys and empty primary keys are bad.
 	Tally session.Tally
 	// Problems groups the bad rows, the largest group first.
 	Problems []Problem
