@@ -9,8 +9,10 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"regexp"
 
 	"github.com/flatsift/flatsift/shell/internal/render"
+	"github.com/flatsift/flatsift/vtab/outfile"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -103,10 +105,23 @@ func (s *Shell) close(failure error) {
 	s.once.discard()
 	s.output.discard()
 	s.session.Close()
-	if info, err := os.Stat(s.database); s.created && failure != nil && err == nil && info.Size() == 0 {
-		_ = os.Remove(s.database) // an empty file is no loss if it stays
+	if s.created && failure != nil {
+		outfile.RemoveEmptyDatabase(s.database)
 	}
 }
 
 // Complain writes an error to standard error.
-func Complain(err error) { newConsole(os.Stderr, &activity{}).complain(err) }
+func Complain(err error) { newConsole(os.Stderr, &activity{}).complain(withoutPasswords(err)) }
+
+// passwordInURL matches a password before the host or among the parameters. Its
+// groups are the text to keep on either side.
+var passwordInURL = regexp.MustCompile(`(://[^/\s:@]*:)\S*(@)|([?&](?:ssl)?password=)[^&\s]*`)
+
+// withoutPasswords hides the password of a URL that was given in place of a file,
+// and that an error therefore repeats.
+func withoutPasswords(err error) error {
+	if err == nil || !passwordInURL.MatchString(err.Error()) {
+		return err
+	}
+	return errors.New(passwordInURL.ReplaceAllString(err.Error(), "${1}${3}***${2}"))
+}

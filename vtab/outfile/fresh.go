@@ -75,3 +75,13 @@ func syncFolder(path string) {
 	defer folder.Close()
 	_ = folder.Sync()
 }
+
+// RemoveEmptyDatabase removes the file that opening a new database has left, unless it
+// has content, or a journal that shows that another process is filling it.
+func RemoveEmptyDatabase(path string) {
+	_, journalErr := os.Stat(path + "-journal")
+	info, err := os.Stat(path) // after the journal, which goes only once the content is there
+	if journalErr != nil && err == nil && info.Size() == 0 {
+		_ = os.Remove(path) // an empty file is no loss if it stays
+	}
+}

@@ -59,3 +59,23 @@ func TestGuardProtectsALockedDatabase(t *testing.T) {
 		}
 	}
 }
+
+func TestEmptyDatabaseStaysWhileItHasAJournal(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "new.db")
+	for _, name := range []string{path, path + "-journal"} {
+		if err := os.WriteFile(name, nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	RemoveEmptyDatabase(path)
+	if _, err := os.Stat(path); err != nil {
+		t.Fatalf("a database that is being filled was removed: %v", err)
+	}
+	if err := os.Remove(path + "-journal"); err != nil {
+		t.Fatal(err)
+	}
+	RemoveEmptyDatabase(path)
+	if _, err := os.Stat(path); err == nil {
+		t.Error("an empty database was left")
+	}
+}

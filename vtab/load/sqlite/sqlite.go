@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/flatsift/flatsift/vtab/load"
+	"github.com/flatsift/flatsift/vtab/outfile"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -162,9 +163,7 @@ func (d *destination) Close() {
 		return
 	}
 	d.db.Close()
-	info, err := os.Stat(d.target.Path)
-	_, journalErr := os.Stat(d.target.Path + "-journal") // which shows that another load is filling it
-	if d.createdFile && err == nil && info.Size() == 0 && journalErr != nil {
-		_ = os.Remove(d.target.Path) // an empty file is no loss if it stays
+	if d.createdFile {
+		outfile.RemoveEmptyDatabase(d.target.Path)
 	}
 }
