@@ -53,7 +53,7 @@ func PrintLoadJSON(format string, result load.Result, failure error) error {
 	if format != "json" && format != "jsonl" {
 		return nil
 	}
-	text, err := report.JSON(report.LoadDocument(result, failure), format == "json")
+	text, err := report.JSON(report.LoadDocument(result, withoutPasswords(failure)), format == "json")
 	if err != nil {
 		return err
 	}
@@ -70,6 +70,9 @@ func (s *Shell) load(arguments []string, d session.Definition, flags LoadFlags) 
 	options, err := flags.options()
 	if err != nil {
 		return load.Result{}, err
+	}
+	if slices.ContainsFunc(slices.Concat(arguments, []string{flags.Output, flags.Into, options.RejectsFile}), IsServer) {
+		return load.Result{}, errors.New("a PostgreSQL URL is no file or table; give it to --db")
 	}
 	hasOtherStem := func(argument string) bool { return parseFileArgument(argument).table != stem }
 	if flags.Into == "" && flags.Output == "" && slices.ContainsFunc(arguments, hasOtherStem) {
@@ -92,7 +95,7 @@ func (s *Shell) load(arguments []string, d session.Definition, flags LoadFlags) 
 
 	result, err := load.Run(s.activity.context(), load.Source{Options: d}, s.loadTarget(flags, stem), options)
 	if result.Committed {
-		s.stderr.say("", report.LoadText(result, flags.Output == "" && options.RejectsFormat == nil))
+		s.stderr.say("", report.LoadText(result, options, flags.Output != ""))
 		for _, note := range result.Notes {
 			s.stderr.say(render.Yellow, "note: "+render.Visible(note.String()))
 		}

@@ -47,7 +47,7 @@ func (c *checker) checkFiles(limited session.Definition, assertions []string) er
 	}
 	var failure error
 	if len(assertions) > 0 {
-		err := c.session.WithTable(c.ctx, assertion.Table, given, func(*session.Description) error {
+		err := assertion.WithTable(c.ctx, c.session, given, func() error {
 			if err := assertion.Validate(c.session, assertions); err != nil {
 				return err
 			}

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -77,12 +78,34 @@ func checkHeader(about *session.Description, unused []string) error {
 	return fmt.Errorf("the header of %s %s, which --strict-header forbids", file, strings.Join(faults, " and "))
 }
 
+// blameMissingFooter returns the error of a file that ends before its first row and
+// its footer, or else failure. The header of such a file is taken for the footer, so
+// that planning fails as if columns had been renamed.
+func (l *loader) blameMissingFooter(failure error) error {
+	var startOver *StartOver
+	if l.tableOptions.Get("footer") == "" || errors.As(failure, &startOver) {
+		return failure
+	}
+	for _, d := range l.definitions() {
+		var readErr error
+		// A file that cannot be opened without its columns tells nothing more.
+		_ = l.withTable(d.Set("schema").Set("types").Set("max_errors"), func(*session.Description) error {
+			_, readErr = l.session.QueryInt("SELECT 1 FROM " + sourceTableSQL + " LIMIT 1")
+			return nil
+		})
+		if readErr != nil {
+			return readErr
+		}
+	}
+	return failure
+}
+
 // withAssertions calls do with the assertions, if there are any, while their table exists.
 func (l *loader) withAssertions(plans []filePlan, do func(*session.Session, []string) error) error {
 	if len(l.options.Assertions) == 0 {
 		return nil
 	}
-	return l.session.WithTable(l.ctx, assertion.Table, l.definitionOfAll(plans), func(*session.Description) error {
+	return assertion.WithTable(l.ctx, l.session, l.definitionOfAll(plans), func() error {
 		return do(l.session, l.options.Assertions)
 	})
 }

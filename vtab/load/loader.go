@@ -56,7 +56,7 @@ func (l *loader) loadAll() error {
 	}
 	plans, err := l.planFiles(l.definitions())
 	if err != nil {
-		return err
+		return l.blameMissingFooter(err)
 	}
 	// A mistake in an assertion shows now, and not after a long load.
 	if err := l.withAssertions(plans, assertion.Validate); err != nil {
@@ -193,7 +193,7 @@ func (l *loader) loadFile(index int, plan filePlan, about *session.Description) 
 	}
 	switch {
 	case l.rejects != nil:
-		l.rejects.add(file.rejected, file.tally)
+		l.rejects.add(file.rejected, file.tally, l.tableOptions)
 	case l.hopeless != nil: // nobody is waiting for the other files' rejects
 		return l.hopeless
 	}

@@ -83,11 +83,12 @@ func (f *rejectsFile) close() {
 	}
 }
 
-// add takes the rejects of a source that has been read to its end.
-func (f *rejectsFile) add(lines *rejectedLines, tally session.Tally) {
+// add takes the rejects of a source that has been read to its end. Given holds the
+// user's options, without those that the load has detected.
+func (f *rejectsFile) add(lines *rejectedLines, tally session.Tally, given session.Definition) {
 	lines.footer = tally.Lines() - tally.Tail + 1
 	// A line of totals that was detected would not be that of the rejects, and so would load as a row.
-	if lines.about.Detected.Get("footer") != lines.about.Declared.Get("footer") {
+	if lines.about.Detected.Get("footer") != "" && given.Get("footer") == "" {
 		lines.footer = tally.Lines() + 1
 	}
 	f.sources = append(f.sources, lines)

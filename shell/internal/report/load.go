@@ -44,8 +44,8 @@ func LoadDocument(r load.Result, failure error) Load {
 }
 
 // LoadText accounts for a load's lines and rows, and says where its rejects are.
-// CanAppend says that its rejects file can be fixed and appended.
-func LoadText(r load.Result, canAppend bool) string {
+// ToFile says that the target is a file, to which nothing can be appended.
+func LoadText(r load.Result, options load.Options, toFile bool) string {
 	var lines []string
 	for _, file := range r.SkippedFiles {
 		lines = append(lines, render.Visible(file)+": skipped, since its content was already loaded")
@@ -59,13 +59,28 @@ func LoadText(r load.Result, canAppend bool) string {
 	}
 	switch {
 	case r.Rejected == 0 || r.RejectsFile == "":
-	case canAppend:
-		lines = append(lines, fmt.Sprintf("or fix %s, and load it with the same flags and %s --append",
-			render.Visible(r.RejectsFile), render.Visible(session.Flag("into", r.Table))))
+	case !toFile && options.RejectsFormat == nil:
+		lines = append(lines, fmt.Sprintf("or fix %s, and load it with the same flags and %s --append%s",
+			render.Visible(r.RejectsFile), render.Visible(session.Flag("into", r.Table)), guardsToDrop(options)))
 	default:
 		lines = append(lines, RejectsFile(r))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// guardsToDrop names the flags that hold for a whole delivery, and not for its rejects.
+func guardsToDrop(options load.Options) string {
+	var flags []string
+	if len(options.Assertions) > 0 {
+		flags = append(flags, "--assert")
+	}
+	if options.MinRows != nil && *options.MinRows > 1 {
+		flags = append(flags, "--min-rows")
+	}
+	if len(flags) == 0 {
+		return ""
+	}
+	return ", but without " + strings.Join(flags, " and ")
 }
 
 // RejectsFile says where the rejects of a load were written.

@@ -2,6 +2,8 @@
 package assertion
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strconv"
@@ -15,6 +17,34 @@ const Table = "source"
 
 // ErrFalse matches the error of an assertion that does not hold.
 var ErrFalse = errors.New("is false")
+
+// WithTable calls use while the session has the Table, with the definition d. A
+// temporary table of the user's that has this name goes by another meanwhile.
+func WithTable(ctx context.Context, s *session.Session, d session.Definition, use func() error) error {
+	const aside = `"flatsift set aside"`
+	withTable := func() error {
+		return s.WithTable(ctx, Table, d, func(*session.Description) error { return use() })
+	}
+	var kind, name string
+	sql := "SELECT type, name FROM temp.sqlite_schema WHERE type != 'trigger' AND lower(name) = '" + Table + "'"
+	err := s.Query(sql, nil, func(row []session.Value) error {
+		kind, name = row[0].String(), row[1].String()
+		return nil
+	})
+	switch {
+	case err != nil:
+		return err
+	case kind == "":
+		return withTable()
+	case kind != "table":
+		return fmt.Errorf("an assertion needs the name %s, which a temporary %s has; drop it first", Table, kind)
+	}
+	if err := s.Exec("ALTER TABLE temp." + Table + " RENAME TO " + aside); err != nil {
+		return err
+	}
+	err = withTable()
+	return cmp.Or(err, s.Exec("ALTER TABLE temp."+aside+" RENAME TO "+session.Name(name)))
+}
 
 // Validate fails for the first query that is not one SELECT of one column. The
 // session must have the Table.
