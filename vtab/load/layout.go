@@ -111,7 +111,7 @@ func (l *loader) layoutOfExistingTable() (*layout, error) {
 	// A table that a load made follows a new schema. Any other keeps its own.
 	replacesOwnTable := l.options.Mode == Replace && y.createdByLoad
 	retyped := replacesOwnTable && (l.tableOptions.Get("types") != "" || l.tableOptions.Get("infer") != "")
-	placeholder := y.createdByLoad && !l.hadRows && last.hasOnlyPlaceholder()
+	placeholder := y.createdByLoad && !l.hadRows && last.hasOnlyPlaceholders()
 	if l.tableOptions.Get("schema") != "" || retyped || placeholder {
 		y.recreate = replacesOwnTable || placeholder
 		if l.options.Mode != Replace && !placeholder {

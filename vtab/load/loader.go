@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/flatsift/flatsift/vtab/internal/assertion"
+	"github.com/flatsift/flatsift/vtab/internal/sniff"
 	"github.com/flatsift/flatsift/vtab/session"
 )
 
@@ -188,6 +189,7 @@ func (l *loader) loadFile(index int, plan filePlan, about *session.Description) 
 	if err != nil {
 		return err
 	}
+	l.noteLayout()
 	if file.hasOnlyBadRows() && l.hopeless == nil {
 		l.hopeless = fmt.Errorf("%s has %s and no good one; %s", fileLabel(name), count(file.tally.Bad, "bad row"), file.firstBad)
 	}
@@ -201,6 +203,15 @@ func (l *loader) loadFile(index int, plan filePlan, about *session.Description) 
 		return err
 	}
 	return l.logFile(about, file)
+}
+
+// noteLayout passes on what the table has left out of the file unasked, such as a line of totals.
+func (l *loader) noteLayout() {
+	for _, note := range l.session.Notes(sourceTable) {
+		if note.Cause == sniff.FileLayout && note.Notable() {
+			l.note(Note{Kind: Inference, Inference: note})
+		}
+	}
 }
 
 // logFile records a file that has been written, unless it is a second delivery that must fail.

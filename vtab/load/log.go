@@ -39,6 +39,8 @@ type loggedColumn struct {
 	MarksUTC bool `json:"marks_utc"`
 	// Currency is what the files showed for a MONEY column that declares none.
 	Currency string `json:"currency,omitempty"`
+	// Untyped says that the column is TEXT only because there was no row to infer from.
+	Untyped bool `json:"untyped,omitempty"`
 }
 
 // loggedOptions are those that decide whether a value is good. How a file is
@@ -56,6 +58,7 @@ func (l *loader) logEntry(about *session.Description, file *File) LogEntry {
 			Stored:     stored.Type,
 			MarksUTC:   !l.layout.bareUTC,
 			Currency:   l.currencies[strings.ToLower(stored.Name)],
+			Untyped:    l.infersTypes() && l.tally.Rows == 0,
 		}
 	}
 	constraints := append([]string{}, definitions[len(columns):]...) // none is [], not null
@@ -81,6 +84,11 @@ func (l *loader) logEntry(about *session.Description, file *File) LogEntry {
 		Options:     toJSON(l.lastOptions),
 		Created:     l.layout.createdByLoad,
 	}
+}
+
+// infersTypes reports whether the columns' types come from the files alone.
+func (l *loader) infersTypes() bool {
+	return !l.layout.declared && !l.layout.fromTable && l.tableOptions.Get("types") == "" && l.tableOptions.Get("infer") == ""
 }
 
 func optionsToLog(about *session.Description) session.Definition {
@@ -136,8 +144,11 @@ func (l *loader) lastLoad() (pastLoad, error) {
 	return last, nil
 }
 
-// hasOnlyPlaceholder reports whether the one column is that of an empty file, which
-// has it only because a table must have one.
-func (p *pastLoad) hasOnlyPlaceholder() bool {
+// hasOnlyPlaceholders reports whether the columns are those of a header alone, or the
+// one of an empty file, which has it only because a table must have one.
+func (p *pastLoad) hasOnlyPlaceholders() bool {
+	if len(p.columns) > 0 && p.columns[0].Untyped {
+		return true
+	}
 	return len(p.columns) == 1 && p.columns[0].Definition == `"column1" TEXT`
 }
