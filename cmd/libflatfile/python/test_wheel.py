@@ -27,6 +27,22 @@ except sqlite3.Error as error:
     print(error)
 """
 
+NOT_UTF8 = r"""
+import pathlib, sqlite3, flatsift
+pathlib.Path("mixed.csv").write_bytes(b"id,name\n1,Zo\xc3\xab\n2,Zo\xeb\n")
+db = sqlite3.connect(":memory:")
+flatsift.load(db)
+db.execute("CREATE VIRTUAL TABLE t USING flatfile(filename = 'mixed.csv', id INT, name TEXT)")
+good, bad = [raw for raw, in db.execute("SELECT _raw FROM t")]
+print(ascii([good, bad]))
+print(ascii(db.execute("SELECT * FROM t(?)", [bad.decode("latin-1")]).fetchall()))
+
+own = sqlite3.connect(":memory:")
+own.text_factory = bytes
+flatsift.load(own)
+print(own.execute("SELECT 'a'").fetchone())
+"""
+
 
 class Wheel(unittest.TestCase):
     @classmethod
@@ -49,6 +65,10 @@ class Wheel(unittest.TestCase):
         self.assertEqual(self.run_there("python", "-c", MAIN_JOB), "[(3,), (5,), (7,)]\nnot authorized\n")
         count = self.run_there("flatsift", "--db", "shop.db", "--format", "csv", "-c", "SELECT count(*) AS n FROM clean")
         self.assertEqual(count.split(), ["n", "4"])
+
+    def test_a_line_that_is_not_utf8_comes_as_bytes_and_can_be_mended(self):
+        lines = self.run_there("python", "-c", NOT_UTF8).splitlines()
+        self.assertEqual(lines, [r"['1,Zo\xeb', b'2,Zo\xeb']", r"[(2, 'Zo\xeb')]", "(b'a',)"])
 
     @unittest.skipUnless(importlib.util.find_spec("pandas"), "needs pandas")
     def test_the_example_of_the_manual(self):
