@@ -76,9 +76,13 @@ func (in *Inference) gather(v *preview, header int, fileFormat *record.FileForma
 		length++
 	}
 	samples := make([]values, len(columns))
-	var last []byte // the first cell of the last record
+	var last []byte     // the first cell of the last record
+	var labels [][]byte // the first cells that are words such as Total
 	for r := range v.body(header, length) {
 		last = r.cells[0].bytes
+		if len(labels) < 2 && totalLabel.Match(last) {
+			labels = append(labels, last)
+		}
 		lacksOptional := r.length < len(columns) && columns[r.length].Optional
 		if r.length != length && !lacksOptional && !v.Fixed() {
 			continue
@@ -91,6 +95,8 @@ func (in *Inference) gather(v *preview, header int, fileFormat *record.FileForma
 	}
 	if totalLabel.Match(last) {
 		in.note(fmt.Sprintf("a line that begins with %q is read as a row (set footer to that word to skip it)", last))
+	} else if len(labels) == 1 { // several are more likely a category, such as both sexes
+		in.note(fmt.Sprintf("a line that begins with %q is read as a row (set other_records to that word to skip it)", labels[0]))
 	}
 	return samples
 }

@@ -1,6 +1,7 @@
 package sniff
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -127,12 +128,17 @@ func (v *preview) continuesHeader(header, i int) bool {
 }
 
 // isBracketed reports whether a cell is written as units are, as in [kg] or (m/s).
+// A value in brackets, such as the negative (5%), is no unit.
 func isBracketed(c text) bool {
-	if len(c.bytes) < 2 {
+	if len(c.bytes) < 2 || isBracketedPercentage(c.bytes) {
 		return false
 	}
 	ends := string([]byte{c.bytes[0], c.bytes[len(c.bytes)-1]})
 	return ends == "[]" || ends == "()"
+}
+
+func isBracketedPercentage(cell []byte) bool {
+	return bytes.HasSuffix(cell, []byte("%)")) && measure.Match(cell)
 }
 
 // namingLine returns the line that names the most columns, among those of the header

@@ -25,6 +25,7 @@ const (
 	DecimalMark               // the file does not settle how its numbers read
 	DateOrder                 // the file does not settle how its dates read
 	ShortYears                // the dates need a FORMAT
+	Units                     // the numbers have units or currencies that no inferred type takes
 )
 
 // Note tells of something that inference could not settle.
@@ -32,6 +33,7 @@ type Note struct {
 	Cause    Cause
 	Column   string   // the one that stays TEXT, or "" for FileLayout
 	Numbers  bool     // most of the column's values are numbers
+	Dates    bool     // most of them are dates or times
 	Example  string   // a value that keeps it TEXT
 	Reason   string   // the cause in words
 	Remedies []Remedy // alternatives, each of which was tried on the sample
@@ -43,8 +45,9 @@ type Note struct {
 type Remedy struct{ Option, Value string }
 
 // Notable reports whether a user would want to be told. It is false for obvious
-// codes, such as postcodes, which everyone expects to be text.
-func (n Note) Notable() bool { return n.Cause != Identifiers }
+// codes, such as postcodes, and for values such as 12A or 5 kg, which everyone expects
+// to be text.
+func (n Note) Notable() bool { return n.Cause != Identifiers && n.Cause != Units }
 
 // String returns the note as a sentence.
 func (n Note) String() string {

@@ -167,6 +167,9 @@ func settingsOf(s *schema.Schema, fileFormat *record.FileFormat, skip int) schem
 	}
 	if s.Footer != "" {
 		settings["footer"] = []string{s.Footer}
+		if s.SkipFooter > 1 {
+			settings["skip_footer"] = []string{strconv.Itoa(s.SkipFooter)}
+		}
 	}
 	if mark, settled := map[value.Mark]string{value.Point: ".", value.Comma: ","}[fileFormat.Mark]; settled {
 		settings["decimal"] = []string{mark}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/split"
@@ -25,12 +26,12 @@ func (v *preview) detectFooter(header int) error {
 	return v.err
 }
 
-// skipTotals makes a last line of totals the file's footer.
+// skipTotals makes a last line of totals the file's footer, with any footnotes below it.
 func (v *preview) skipTotals(header int) error {
 	if v.Settings.Has("skip_footer") || v.SkipFooter > 0 || len(v.Records) > 0 || v.dialect.Dump != split.NoDump {
 		return nil
 	}
-	last := v.lastRecord(header)
+	last, footnotes := v.lastAboveFootnotes(header)
 	if last == nil || last.filled() == 0 {
 		return nil
 	}
@@ -39,16 +40,21 @@ func (v *preview) skipTotals(header int) error {
 	switch at := bytes.Index(last.text, label); {
 	case at >= 0 && totalLabel.Match(label):
 		start = last.text[:at+len(label)]
-	case at > 0 && len(last.cells[0].bytes) == 0:
+	case at > 0 && footnotes == 0 && len(last.cells[0].bytes) == 0:
 		start = last.text[:1]
 		label = nil
 	default:
 		return nil
 	}
-	if !v.addsUp(last, header, label != nil, value.Point) && !v.addsUp(last, header, label != nil, value.Comma) {
+	line := totalsLine{sampledRecord: last, labelled: label != nil, hasFootnotes: footnotes > 0}
+	if !v.addsUp(line, header, value.Point) && !v.addsUp(line, header, value.Comma) {
 		return nil
 	}
-	withFooter, err := v.With(schema.Settings{"footer": {string(start)}})
+	footer := schema.Settings{"footer": {string(start)}}
+	if line.hasFootnotes {
+		footer["skip_footer"] = []string{strconv.Itoa(footnotes + 1)}
+	}
+	withFooter, err := v.With(footer)
 	if err != nil {
 		return err
 	}
@@ -63,19 +69,47 @@ func (v *preview) skipTotals(header int) error {
 	return nil
 }
 
-// lastRecord returns the file's last line as a record, or nil if the sample does not reach it.
-func (v *preview) lastRecord(header int) *sampledRecord {
+// totalsLine is a record that may hold totals.
+type totalsLine struct {
+	*sampledRecord
+	labelled     bool // it begins with a word such as Total
+	hasFootnotes bool
+}
+
+// lastAboveFootnotes returns the file's last record that is no footnote, and how many follow it.
+func (v *preview) lastAboveFootnotes(header int) (last *sampledRecord, footnotes int) {
+	const mostFootnotes = 10
+	for ; footnotes <= mostFootnotes; footnotes++ {
+		last = v.recordFromEnd(header, footnotes+1)
+		if last == nil || !v.isFootnote(last) {
+			return last, footnotes
+		}
+	}
+	return nil, 0
+}
+
+// isFootnote reports whether a record could be a remark under the table, such as its source.
+func (v *preview) isFootnote(r *sampledRecord) bool {
+	return (r.filled() == 1 || r.length != v.fields) && !slices.ContainsFunc(r.cells, isValue)
+}
+
+// recordFromEnd returns a record by its place from the file's end, counted from 1,
+// or nil if the sample does not reach it.
+func (v *preview) recordFromEnd(header, place int) *sampledRecord {
 	tail := v.tail()
 	if v.decorated {
 		tail = tail[:v.dialect.DecorationStart(tail)]
 	}
-	start := v.dialect.FooterStart(tail, 1, v.Comment)
-	if v.whole && start <= v.rowsStart(header) {
+	start := v.dialect.FooterStart(tail, place, v.Comment)
+	if v.whole && start <= v.rowsStart(header) || place > 1 && start == 0 {
 		return nil
 	}
 	for r := range v.split(v.dialect, tail[start:], previewFields) {
 		if !r.broken {
 			return r
+		}
+		if place > 1 { // the next record is one that was looked at
+			break
 		}
 	}
 	return nil
@@ -85,11 +119,46 @@ func (v *preview) lastRecord(header int) *sampledRecord {
 // one sum is enough, and it may be rounded. If some numbers were not sampled or cannot be
 // read, it must be more than the sum of the rest. With no label, every cell must be an
 // exact sum.
-func (v *preview) addsUp(last *sampledRecord, header int, labelled bool, mark value.Mark) bool {
-	sums := make([]float64, len(last.cells)) // with the last record
+func (v *preview) addsUp(last totalsLine, header int, mark value.Mark) bool {
+	sample := v.sumColumns(last, header, mark)
+	const exact, rounded, fewestRows = 1e-9, 0.002, 3
+	tolerance := exact
+	if last.labelled {
+		tolerance = rounded
+	}
+	equal, exceeding := 0, 0
+	for field, cell := range last.cells {
+		total, _ := amountOf(cell, mark)
+		above := sample.sums[field] - total
+		if total != 0 && math.Abs(total-above) <= tolerance*math.Abs(total) {
+			equal++
+		} else if (sample.partial[field] || !v.complete) && above > 0 && total > above {
+			exceeding++
+		}
+	}
+	if last.labelled {
+		return equal > 0 || exceeding > 0 && sample.rows > fewestRows
+	}
+	return v.complete && sample.rows > fewestRows && sample.unnamed == 1 && equal == last.filled()
+}
+
+// columnSums is what the sampled rows add up to, with the line of totals among them.
+type columnSums struct {
+	sums    []float64
+	partial []bool // some of the column could not be read
+	rows    int
+	unnamed int // rows whose first cell is blank
+}
+
+// sumColumns adds up the columns in which the line of totals has a value.
+func (v *preview) sumColumns(last totalsLine, header int, mark value.Mark) columnSums {
+	sums := make([]float64, len(last.cells))
 	partial := make([]bool, len(last.cells))
 	rows, unnamed := 0, 0
 	for r := range v.body(header, len(last.cells)) {
+		if last.hasFootnotes && v.isFootnote(r) {
+			continue
+		}
 		rows++
 		if len(r.cells[0].bytes) == 0 {
 			unnamed++
@@ -107,25 +176,7 @@ func (v *preview) addsUp(last *sampledRecord, header int, labelled bool, mark va
 			}
 		}
 	}
-	const exact, rounded, fewestRows = 1e-9, 0.002, 3
-	tolerance := exact
-	if labelled {
-		tolerance = rounded
-	}
-	equal, exceeding := 0, 0
-	for field, cell := range last.cells {
-		total, _ := amountOf(cell, mark)
-		above := sums[field] - total
-		if total != 0 && math.Abs(total-above) <= tolerance*math.Abs(total) {
-			equal++
-		} else if (partial[field] || !v.complete) && above > 0 && total > above {
-			exceeding++
-		}
-	}
-	if labelled {
-		return equal > 0 || exceeding > 0 && rows > fewestRows
-	}
-	return v.complete && rows > fewestRows && unnamed == 1 && equal == last.filled()
+	return columnSums{sums: sums, partial: partial, rows: rows, unnamed: unnamed}
 }
 
 // amountOf returns the number in a cell, if it has one.

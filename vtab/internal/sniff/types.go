@@ -44,11 +44,12 @@ func (column values) guess(fileFormat *record.FileFormat) guess {
 		}
 	}
 	if best == nil {
-		return guess{}
+		return guess{note: column.measureNote(fileFormat)}
 	}
 	best.narrow(fileFormat)
 	if note := best.reasonToStayText(fileFormat); note != nil {
 		note.Numbers = best.Class.IsNumber()
+		note.Dates = best.Class.IsTemporal()
 		return guess{note: note}
 	}
 	return guess{Type: best.Type}

@@ -49,7 +49,11 @@ func (t *Table) notesFor(p *plan.Plan) (notes []Note) {
 // line of totals, and fields that no inferred column takes.
 func (t *Table) noteUnused(name string, layout *record.Layout) {
 	if layout.Schema.Footer != t.given.Footer {
-		t.noteLayout(fmt.Sprintf("the last line of %s holds totals, and is skipped (set skip_footer = 0 to keep it)", name))
+		if lines := layout.Schema.SkipFooter; lines > 1 {
+			t.noteLayout(fmt.Sprintf("the last %d lines of %s hold totals and footnotes, and are skipped (set skip_footer = 0 to keep them)", lines, name))
+		} else {
+			t.noteLayout(fmt.Sprintf("the last line of %s holds totals, and is skipped (set skip_footer = 0 to keep it)", name))
+		}
 	}
 	if unused := layout.Unused(); t.sample != nil && len(unused) > 0 {
 		t.noteLayout(fmt.Sprintf("%s has %q, which no column takes (declare the columns, with OPTIONAL)", name, strings.Join(unused, ", ")))
