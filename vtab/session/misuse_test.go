@@ -28,7 +28,7 @@ func TestCheckUse(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for want, statements := range map[string][]string{
+	expectRefusals(t, s, map[string][]string{
 		"decimal": {"SELECT sum(n) FROM f", "SELECT total(coalesce(N, 0)) FROM f", "SELECT -n FROM f"},
 		"01234":   {"SELECT 1 FROM f WHERE zip < 5000", "SELECT avg(zip) FROM f"},
 		"Refused": {
@@ -80,7 +80,49 @@ func TestCheckUse(t *testing.T) {
 			"SELECT ok = 1, ok = true, ok = '1', k = 'true', coalesce(ok, 'no') = 'no' FROM f",
 			"SELECT ok = 'true' FROM (SELECT ok FROM f UNION SELECT ok FROM plain)",
 		},
-	} {
+	})
+}
+
+func TestCheckUseOfDatesAndUnits(t *testing.T) {
+	s, err := session.Open(":memory:", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	const data = "day\tat\tshort\tprice\tweight\tpaid\tstamp\n" +
+		"2024-01-31\t09:30\t1/21/19\t$5.00\t5 kg\t$5\t20240131\n" +
+		"2024-02-01\t17:00\t2/3/19\t$7.50\t30 kg\t€7\t20240201\n"
+	if err := s.Create("f", session.Definition{"data": {data}}); err != nil {
+		t.Fatal(err)
+	}
+	const where = "SELECT 1 FROM f WHERE "
+	expectRefusals(t, s, map[string][]string{
+		"only the year":   {"SELECT max(day) - min(day) FROM f", "SELECT avg(day) FROM f", "SELECT date(day) + 1 FROM f", where + "day > current_date - 30"},
+		"only the hour":   {"SELECT at - '08:00' FROM f"},
+		"with a number":   {where + "day > 2024-01-15", where + "day = 2024", where + "day < 20240201", where + "strftime('%Y', day) IN (2024)"},
+		"not ISO":         {where + "day > '15/01/2024'", where + "'2024-2-1' = day", where + "at BETWEEN '9:00' AND '12:00'", where + "at > '01:00 PM'"},
+		"no such type":    {"SELECT CAST(day AS DATE) FROM f", where + "day > CAST('2024-01-15' AS date)"},
+		"format first":    {"SELECT strftime(day, '%Y') FROM f"},
+		"would give NULL": {"SELECT strftime('%b', day) FROM f", "SELECT date(day, '+1 week') FROM f"},
+		"Julian":          {"SELECT date(stamp) FROM f", "SELECT strftime('%Y', stamp, '+1 day') FROM f"},
+		"two-digit":       {"SELECT max(short) FROM f", "SELECT strftime('%m', short) FROM f", where + "short > '2019-01-01'"},
+		"plain number":    {where + "price > '$6'", where + "price IN ('1,000')"},
+		"REAL UNIT 'kg'":  {"SELECT max(weight) FROM f"},
+		"have units":      {"SELECT sum(paid) FROM f"},
+		"": {
+			where + "day >= 2024 AND day < '2024-03' AND day <> '' AND day = '2024-01-31T00:00Z' AND day LIKE '%-01-%' AND at > '09:00'",
+			where + "price > '6' AND price LIKE '5%' AND strftime('%Y', day) = '2024' AND strftime('%Y', day) + 0 = 2024",
+			where + "short = '1/21/19' AND short > '' AND strptime(short, '%m/%d/%y') < day AND weight = '5 kg'",
+			"SELECT julianday(day) - julianday('now'), date(day, 'start of month', '+1 month'), date(stamp, 'unixepoch'), CAST(day AS INTEGER) FROM f",
+			"SELECT strftime('%s', day) - strftime('%s', at), sum(CAST(weight AS REAL)), date(), date_trunc('month', day) = '2024-01-01' FROM f",
+		},
+	})
+}
+
+// expectRefusals takes statements by a part of the error that each must give, or by "" for none.
+func expectRefusals(t *testing.T, s *session.Session, cases map[string][]string) {
+	t.Helper()
+	for want, statements := range cases {
 		for _, sql := range statements {
 			statement, err := s.Compile(sql)
 			if err != nil {

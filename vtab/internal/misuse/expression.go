@@ -8,6 +8,7 @@ import (
 	"github.com/sqlc-dev/meyer/ast"
 
 	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/value"
 )
 
 // These functions read each argument as a number.
@@ -17,6 +18,11 @@ var (
 	mathFunctions = strings.Fields("abs round sign ceil ceiling floor trunc sqrt pow power exp ln log log2 log10 mod")
 )
 
+// presentMoments holds the types of CURRENT_DATE and its like.
+var presentMoments = map[ast.LiteralKind]value.Class{
+	ast.LitCurrentDate: value.Date, ast.LitCurrentTime: value.Time, ast.LitCurrentTimestamp: value.DateTime,
+}
+
 // expression checks an expression, and returns what is known of its values.
 func (s *scope) expression(x ast.Expr) operand {
 	switch x := x.(type) {
@@ -25,16 +31,17 @@ func (s *scope) expression(x ast.Expr) operand {
 	case *ast.QualifiedRef:
 		return s.resolve(x.Parts[len(x.Parts)-2].Name, nameOf(x))
 	case *ast.Literal:
-		return operand{literal: x, number: x.Kind == ast.LitInteger || x.Kind == ast.LitFloat}
+		return operand{literal: x, number: x.Kind == ast.LitInteger || x.Kind == ast.LitFloat, moment: presentMoments[x.Kind]}
 	case *ast.ParenExpr:
 		return s.expression(x.X)
 	case *ast.CollateExpr:
 		// Whoever names a collation means the column to be text.
 		inner := s.expression(x.X)
 		inner.note = nil
+		inner.dates = nil
 		return inner
 	case *ast.CastExpr:
-		s.expression(x.X)
+		s.checkDateCast(x, s.expression(x.X))
 		return operand{number: x.Type != nil && isNumeric(schema.AffinityOf(x.Type.Name))}
 	case *ast.UnaryExpr:
 		return s.unary(x)
@@ -51,16 +58,16 @@ func (s *scope) expression(x ast.Expr) operand {
 		s.checkOrder(x, tested, s.expression(x.Lo))
 		s.checkOrder(x, tested, s.expression(x.Hi))
 	case *ast.IsExpr:
-		s.checkEquality(s.expression(x.X), s.expression(x.Y))
+		s.checkEquality(x, s.expression(x.X), s.expression(x.Y))
 	case *ast.LikeExpr:
-		s.checkEquality(s.expression(x.X), s.expression(x.Y))
+		s.checkBoolean(s.expression(x.X), s.expression(x.Y))
 	case *ast.InExpr:
 		tested := s.expression(x.X)
 		for _, item := range x.List {
-			s.checkEquality(tested, s.expression(item))
+			s.checkEquality(x, tested, s.expression(item))
 		}
 		if x.Select != nil {
-			s.checkEquality(tested, s.firstColumn(x.Select))
+			s.checkEquality(x, tested, s.firstColumn(x.Select))
 		}
 	default:
 		s.children(x)
@@ -105,7 +112,7 @@ func (s *scope) binary(x *ast.BinaryExpr) operand {
 	left, right := s.expression(x.X), s.expression(x.Y)
 	switch x.Op {
 	case ast.OpEq, ast.OpNe:
-		s.checkEquality(left, right)
+		s.checkEquality(x, left, right)
 	case ast.OpLt, ast.OpLe, ast.OpGt, ast.OpGe:
 		s.checkOrder(x, left, right)
 	case ast.OpAdd, ast.OpSub, ast.OpMul, ast.OpDiv, ast.OpMod, ast.OpBitAnd, ast.OpBitOr, ast.OpLShift, ast.OpRShift:
@@ -123,7 +130,7 @@ func (s *scope) caseExpression(x *ast.CaseExpr) operand {
 		tested = s.expression(x.Operand)
 	}
 	for _, branch := range x.Whens {
-		s.checkEquality(tested, s.expression(branch.When))
+		s.checkEquality(x, tested, s.expression(branch.When))
 		s.expression(branch.Then)
 	}
 	if x.Else != nil {
@@ -138,7 +145,11 @@ func (s *scope) call(x *ast.FuncCall) (result operand) {
 		arguments = append(arguments, s.expression(argument))
 	}
 	s.children(&ast.FuncCall{OrderBy: x.OrderBy, Filter: x.Filter, Over: x.Over})
-	switch name := fold(x.Name.Name); {
+	name := fold(x.Name.Name)
+	if _, ok := dateFunctions[name]; ok {
+		return s.dateCall(x, name, arguments)
+	}
+	switch {
 	case slices.Contains(statistics, name):
 		for _, argument := range arguments {
 			s.checkStatistic(x, argument)
@@ -161,6 +172,7 @@ func (s *scope) call(x *ast.FuncCall) (result operand) {
 	case name == "coalesce" || name == "ifnull":
 		for _, argument := range arguments {
 			result.note = cmp.Or(result.note, argument.note)
+			result.dates = cmp.Or(result.dates, argument.dates)
 		}
 	}
 	return result

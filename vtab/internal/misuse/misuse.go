@@ -1,6 +1,7 @@
 // Package misuse finds the statements that SQLite would answer wrongly without a
 // word, because they take a flatfile column for another type than it has: text
-// that is used as a number, and a BOOLEAN that is compared with a word.
+// or a date that is used as a number, and a value that is compared with a constant
+// that is not written as SQLite holds it.
 //
 // It follows a column through aliases, joins, subqueries, CTEs and views. A name
 // that it cannot trace to a flatfile table is let through.
@@ -40,9 +41,9 @@ func Check(conn *modernc.Conn, tables *table.Connection, sql string) error {
 }
 
 func canBeMisused(t *table.Table) bool {
-	isBoolean := func(c schema.Column) bool { return c.Class == value.Boolean }
-	isNumbers := func(n table.Note) bool { return n.Numbers }
-	return slices.ContainsFunc(t.Schema().Columns, isBoolean) || slices.ContainsFunc(t.Notes(), isNumbers)
+	isTyped := func(c schema.Column) bool { return c.Class != value.Text }
+	looksTyped := func(n table.Note) bool { return n.Numbers || n.Dates }
+	return slices.ContainsFunc(t.Schema().Columns, isTyped) || slices.ContainsFunc(t.Notes(), looksTyped)
 }
 
 // statement checks the statements that read rows. A view is checked when it is used.

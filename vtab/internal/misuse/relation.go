@@ -20,6 +20,19 @@ type operand struct {
 	boolean *schema.Column // set for a BOOLEAN column of a flatfile table
 	number  bool           // its values are numbers
 	literal *ast.Literal   // set for a constant
+
+	class     value.Class // of a flatfile column
+	moment    value.Class // set for ISO dates or times, from a column or a function
+	dates     *table.Note // set for a column of mostly dates or times that stayed TEXT
+	formatted bool        // it is the text that strftime gives
+}
+
+// text returns the operand's value, if it is a string constant.
+func (o operand) text() (string, bool) {
+	if o.literal == nil || o.literal.Kind != ast.LitString {
+		return "", false
+	}
+	return o.literal.Value, true
 }
 
 // column is a column of a relation.
@@ -82,6 +95,10 @@ func (r *relation) unite(other *relation) {
 			next = other.columns[i].operand
 		}
 		united := operand{note: cmp.Or(first.note, next.note), number: first.number && next.number}
+		united.dates = cmp.Or(first.dates, next.dates)
+		if first.moment == next.moment {
+			united.moment = first.moment
+		}
 		if next.boolean != nil { // otherwise the column could hold the word
 			united.boolean = first.boolean
 		}
@@ -137,13 +154,25 @@ func flatfileRelation(t *table.Table) *relation {
 		c.name = declared.Name
 		c.hidden = place < schema.Hidden
 		c.number = isNumeric(declared.Affinity)
-		if !c.hidden && s.Columns[place-schema.Hidden].Class == value.Boolean {
+		if c.hidden {
+			continue
+		}
+		c.class = s.Columns[place-schema.Hidden].Class
+		if c.class == value.Boolean {
 			c.boolean = &s.Columns[place-schema.Hidden]
+		}
+		if c.class.IsTemporal() {
+			c.moment = c.class
+			c.number = false
 		}
 	}
 	for _, note := range t.Notes() {
-		if c := r.find(note.Column); note.Numbers && c != nil && !c.number {
+		switch c := r.find(note.Column); {
+		case c == nil || c.number:
+		case note.Numbers:
 			c.note = &note
+		case note.Dates:
+			c.dates = &note
 		}
 	}
 	return r

@@ -1,6 +1,7 @@
 package misuse
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -28,6 +29,7 @@ func (o operand) isQuantity() bool { return o.note != nil && !o.isCode() }
 
 // checkArithmetic refuses text that would be read as 0, or only up to its first comma.
 func (s *scope) checkArithmetic(x ast.Expr, o operand) {
+	s.checkDateAsNumber(x, o)
 	if o.note == nil {
 		return
 	}
@@ -40,6 +42,7 @@ func (s *scope) checkArithmetic(x ast.Expr, o operand) {
 // checkStatistic refuses codes too. They have no sum or mean, and if they are padded
 // quantities, the note does not tell whether there are words among them.
 func (s *scope) checkStatistic(x ast.Expr, o operand) {
+	s.checkDateAsNumber(x, o)
 	if o.note != nil {
 		s.refuse(x, o.note, readsAsNumbers)
 	}
@@ -47,6 +50,7 @@ func (s *scope) checkStatistic(x ast.Expr, o operand) {
 
 // checkExtreme refuses a min or a max by which 9 comes after 100.
 func (s *scope) checkExtreme(x ast.Expr, o operand) {
+	s.checkDateOrder(x, o)
 	if o.isQuantity() {
 		s.refuse(x, o.note, comparesAsText)
 	}
@@ -54,9 +58,15 @@ func (s *scope) checkExtreme(x ast.Expr, o operand) {
 
 // checkOrder checks the two sides of <, > and the like.
 func (s *scope) checkOrder(x ast.Expr, left, right operand) {
-	s.checkEquality(left, right)
+	if isYearBound(left, right) || isYearBound(right, left) {
+		return
+	}
+	s.checkEquality(x, left, right)
 	for _, sides := range [][2]operand{{left, right}, {right, left}} {
 		text, other := sides[0], sides[1]
+		if !other.isShortText() {
+			s.checkDateOrder(x, text)
+		}
 		switch {
 		case text.isQuantity() && (other.number || other.isQuantity()):
 			s.refuse(x, text.note, comparesAsText)
@@ -71,8 +81,31 @@ func isCodeLike(number *ast.Literal, example string) bool {
 	return number.Kind == ast.LitInteger && len(strings.TrimLeft(number.Value, "0")) == len(example)
 }
 
-// checkEquality refuses a BOOLEAN on one side and a word for true or false on the other.
-func (s *scope) checkEquality(left, right operand) {
+// checkEquality checks the two sides of any comparison.
+func (s *scope) checkEquality(x ast.Expr, left, right operand) {
+	s.checkBoolean(left, right)
+	for _, sides := range [][2]operand{{left, right}, {right, left}} {
+		s.checkDateComparison(x, sides[0], sides[1])
+		s.checkNumberComparison(x, sides[0], sides[1])
+	}
+}
+
+// checkNumberComparison refuses to compare a column of numbers with text such as '$1,000'
+// or '5%', which SQLite sorts after every number.
+func (s *scope) checkNumberComparison(x ast.Expr, column, other operand) {
+	text, ok := other.text()
+	if !ok || !column.class.IsNumber() || !column.number || !hasDigit(text) {
+		return
+	}
+	if _, err := strconv.ParseFloat(strings.TrimSpace(text), 64); errors.Is(err, strconv.ErrSyntax) {
+		s.reportf(x, "would compare numbers with text; however the file spells it, write a plain number, as in 1250.5")
+	}
+}
+
+func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
+
+// checkBoolean refuses a BOOLEAN on one side and a word for true or false on the other.
+func (s *scope) checkBoolean(left, right operand) {
 	if left.boolean == nil {
 		left, right = right, left
 	}
@@ -82,10 +115,19 @@ func (s *scope) checkEquality(left, right operand) {
 }
 
 func (s *scope) refuse(x ast.Expr, note *table.Note, effect string) {
-	written := strings.Join(strings.Fields(s.sql[x.Pos():x.End()]), " ")
 	advice := ""
-	if note.Cause != sniff.DecimalMark { // there, a CAST would misread them too
+	switch note.Cause {
+	case sniff.DecimalMark: // a CAST would misread them too
+	case sniff.Units:
+		advice = "; take the number out with replace() or regexp_extract(), and CAST it; if they are codes, declare the column TEXT"
+	default:
 		advice = fmt.Sprintf("; or write CAST(%s AS NUMERIC), which reads a word as 0", schema.Name(note.Column))
 	}
-	s.report(fmt.Errorf("%.80s %s, since %s%s", written, effect, note, advice))
+	s.reportf(x, "%s, since %s%s", effect, note, advice)
+}
+
+// reportf reports an expression, as it was written, and then what is wrong with it.
+func (s *scope) reportf(x ast.Expr, format string, arguments ...any) {
+	written := strings.Join(strings.Fields(s.sql[x.Pos():x.End()]), " ")
+	s.report(fmt.Errorf("%.80s %s", written, fmt.Sprintf(format, arguments...)))
 }
