@@ -15,8 +15,17 @@ import (
 // unknownName matches SQLite's errors for a name. It puts one that was in double quotes in them again.
 var unknownName = regexp.MustCompile(`(?s)^no such (column|table|function): (?:"(.*)" - should this be a string.*|(?:.*\.)?(.+))$`)
 
-// suggest adds "did you mean" to an error about a name in sql, if a name that exists is close to it.
+// syntaxError matches SQLite's errors for a token that it did not expect.
+var syntaxError = regexp.MustCompile(`^(?:near "(.*)": syntax error|unrecognized token: "(.*)")$`)
+
+// suggest adds "did you mean" to an error about a name in sql, if a name that exists is close
+// to it. To one about the SQL of another database, it adds SQLite's way.
 func (s *Shell) suggest(sql string, failure error) error {
+	if match := syntaxError.FindStringSubmatch(failure.Error()); match != nil {
+		if hint := syntaxHint(sql, match[1]+match[2]); hint != "" {
+			return fmt.Errorf("%w; %s", failure, hint)
+		}
+	}
 	match := unknownName.FindStringSubmatch(failure.Error())
 	if match == nil {
 		return failure
@@ -28,6 +37,9 @@ func (s *Shell) suggest(sql string, failure error) error {
 	case "table":
 		names, _ = s.tableNames("%") // the error at hand is the one to report
 	default:
+		if hint, ok := functionHints[strings.ToLower(match[3])]; ok {
+			return fmt.Errorf("%w; %s", failure, hint)
+		}
 		names = s.functionNames()
 	}
 	name, found := closest(match[2]+match[3], names)
