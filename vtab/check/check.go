@@ -27,15 +27,11 @@ type Options struct {
 // in the report. The files are read once, and again for each remedy that is tried.
 // If the context ends first, Run returns its error.
 func Run(ctx context.Context, source session.Source, options Options) (Report, error) {
-	s := options.Session
-	if s == nil {
-		var err error
-		s, err = session.Open(":memory:", nil)
-		if err != nil {
-			return Report{}, err
-		}
-		defer s.Close()
+	s, done, err := session.OrInMemory(options.Session)
+	if err != nil {
+		return Report{}, err
 	}
+	defer done()
 	return run(ctx, s, func(c *checker) error { return c.checkFiles(source.Definition(), options.Assertions) })
 }
 

@@ -45,15 +45,11 @@ type Options struct {
 
 // Run profiles the files of a source as one table. If the context ends first, Run returns its error.
 func Run(ctx context.Context, source session.Source, options Options) (Report, error) {
-	s := options.Session
-	if s == nil {
-		var err error
-		s, err = session.Open(":memory:", nil)
-		if err != nil {
-			return Report{}, err
-		}
-		defer s.Close()
+	s, done, err := session.OrInMemory(options.Session)
+	if err != nil {
+		return Report{}, err
 	}
+	defer done()
 	const table = "flatsift profile" // a name that no user's table is likely to have
 	if err := s.Create(table, source.Definition()); err != nil {
 		return Report{}, err

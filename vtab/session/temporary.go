@@ -64,3 +64,15 @@ func OpenScratch(createTable string) (*Session, error) {
 	}
 	return s, nil
 }
+
+// OrInMemory returns s, or if that is nil a session in memory. Done closes only the latter.
+func OrInMemory(s *Session) (_ *Session, done func(), err error) {
+	if s != nil {
+		return s, func() {}, nil
+	}
+	s, err = Open(":memory:", nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	return s, s.Close, nil
+}

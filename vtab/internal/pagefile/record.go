@@ -73,7 +73,7 @@ func integerType(word uint64) uint8 {
 // Append appends a record for each of some rows to a list of records. The columns'
 // text is in the block.
 func (e *Encoder) Append(list []byte, b *cell.Block, columns []Column, rows []uint32) ([]byte, error) {
-	most, err := e.measure(b, columns, rows)
+	most, err := e.measure(columns, rows)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +92,7 @@ func (e *Encoder) Append(list []byte, b *cell.Block, columns []Column, rows []ui
 
 // measure checks the kinds of the values, and fills typeBytes. It returns a size
 // that is enough for the rows' records.
-func (e *Encoder) measure(b *cell.Block, columns []Column, rows []uint32) (most int, err error) {
+func (e *Encoder) measure(columns []Column, rows []uint32) (most int, err error) {
 	const numberSize, longestHeaderSize, overrun = 8, 3, 16
 	e.typeBytes = e.typeBytes[:0]
 	for range rows {
