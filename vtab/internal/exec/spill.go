@@ -121,6 +121,20 @@ func (r *fileReader) next() (*segment, error) {
 	return &r.current, nil
 }
 
+// skipBefore passes over the buffered segments whose keys come before key, without copying them.
+func (r *fileReader) skipBefore(key []byte) {
+	buffered, _ := r.in.Peek(r.in.Buffered()) // it reads nothing, and so cannot fail
+	rest := buffered
+	for len(rest) >= 4 && sizeOfSegment(rest) <= len(rest) {
+		length, entry := cutUvarint(rest[4:])
+		if bytes.Compare(entry[:length], key) >= 0 {
+			break
+		}
+		rest = rest[sizeOfSegment(rest):]
+	}
+	_, _ = r.in.Discard(len(buffered) - len(rest)) // nor does this
+}
+
 // fileFinder yields the segments of one key, from a spill that has one run.
 type fileFinder struct {
 	reader fileReader
@@ -156,5 +170,6 @@ func (f *fileFinder) next() (*segment, error) {
 		case 1:
 			return nil, nil
 		}
+		f.reader.skipBefore(f.key)
 	}
 }
