@@ -124,6 +124,8 @@ func TestALineOfTotalsIsNotARow(t *testing.T) {
 		{"beside a bad value", rows + "d,2x\nTotal,9\n", ", k, n INT", want + " d||bad_value"},
 		{"above footnotes", rows + "Total,7\n\nSource: a survey\n* estimated,\n", "", want},
 		{"above a footnote, with declared columns", rows + "Total,7\nSource: a survey", ", k, n INT", want},
+		{"above an average", rows + "Max,3\nTotal,10\nAverage,2.5\nSource: a survey\n", "", want + " Max|3|"},
+		{"a company above a row", rows + "Total,7\nMax Power,3\n", "", want + " Total|7| Max Power|3|"},
 		{"a company above a footnote", rows + "Total,9\nSource: a survey\n", "", want + " Total|9| ||too_few_fields"},
 		{"a company", rows + "Total,9\n", "", want + " Total|9|"},
 		{"a sum by chance", rows + "d,7\n", "", want + " d|7|"},

@@ -13,6 +13,21 @@ import (
 
 // FuzzDetection holds that whatever is inferred can be printed as arguments that
 // read the text in the same way, and that no line is lost to detection.
+// withDetected returns the schema with what a text shows. In a dump, for one, a CR ends no line.
+func withDetected(t *testing.T, text string, s *schema.Schema) *schema.Schema {
+	t.Helper()
+	file, err := sniff.Read(framedText(text, s), s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	detected, err := file.Layout.Schema.With(file.Settings())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return detected
+}
+
 func FuzzDetection(f *testing.F) {
 	for seed := range uint64(60) {
 		_, text := dirtyTable(rand.New(rand.NewPCG(seed, 0)))
@@ -20,8 +35,9 @@ func FuzzDetection(f *testing.F) {
 	}
 	f.Add("sep=;\nTitle;;\n\na;A;;_raw\n1,5;31.01.2024;'x';\\\"\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		if declared := reference(text, declare(t, "a INTEGER", "b TEXT OPTIONAL")); declared.err == nil {
-			checkLines(t, text, &schema.Schema{}, declared)
+		columns := declare(t, "a INTEGER", "b TEXT OPTIONAL")
+		if declared := reference(text, columns); declared.err == nil {
+			checkLines(t, text, withDetected(t, text, columns), declared)
 		} else if strings.Contains(declared.err.Error(), "internal error") {
 			t.Fatal(declared.err)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/flatsift/flatsift/vtab/internal/record"
 	"github.com/flatsift/flatsift/vtab/internal/schema"
+	"github.com/flatsift/flatsift/vtab/internal/sniff"
 )
 
 var (
@@ -24,12 +25,14 @@ func (s *Scanner) passFooter(b *Batch) error {
 	if declared != "" && !hasDeclaredFooter(reader) {
 		return s.errorAt(b, s.line, fmt.Errorf("the footer is missing: the last record does not begin with %s, so the file may be cut short", schema.String(declared)))
 	}
+	belowDeclared := false
 	for at := 0; at < len(b.footer); {
 		end, next := d.LineEnd(b.footer, at)
-		if err := checkFooterLine(reader, at, end); err != nil {
+		line := b.footer[at:end]
+		if err := checkFooterLine(reader, at, end, belowDeclared); err != nil {
 			return s.errorAt(b, s.line, err)
 		}
-		line := b.footer[at:end]
+		belowDeclared = belowDeclared || declared != "" && reader.Schema.IsFooter(line)
 		kind := reader.Skips(line)
 		if kind != record.Blank && kind != record.Comment {
 			kind = record.Footer
@@ -57,13 +60,14 @@ func hasDeclaredFooter(r *record.Reader) bool {
 	return false
 }
 
-// checkFooterLine fails if the line at Data[start:end] seems to be data.
-func checkFooterLine(r *record.Reader, start, end int) error {
+// checkFooterLine fails if the line at Data[start:end] seems to be data. BelowDeclared
+// says that the line which the option footer names has come before it.
+func checkFooterLine(r *record.Reader, start, end int, belowDeclared bool) error {
 	line, declared := r.Data[start:end], r.Schema.Footer
 	switch {
 	case len(line) > r.Schema.MaxRecord:
 		return record.TooLongError(r.Schema.MaxRecord)
-	case r.Skips(line) != record.NotSkipped, r.Schema.IsFooter(line):
+	case r.Skips(line) != record.NotSkipped, r.Schema.IsFooter(line), belowDeclared && sniff.IsStatistic(line):
 		return nil
 	case r.IsClearlyData(r.ParseRecord(start, end)):
 		return errFooterIsRow

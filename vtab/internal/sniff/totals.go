@@ -88,9 +88,15 @@ func (v *preview) lastAboveFootnotes(header int) (last *sampledRecord, footnotes
 	return nil, 0
 }
 
-// isFootnote reports whether a record could be a remark under the table, such as its source.
+var statisticLabel = regexp.MustCompile(`^(?i)[\s,;|"]*(average|avg|mean|median|count|min(imum)?|max(imum)?|std ?dev)[ :"]*([\t,;|]| +[-\d])`)
+
+// IsStatistic reports whether a line begins as one does that people put under a line of totals.
+func IsStatistic(line []byte) bool { return statisticLabel.Match(line) }
+
+// isFootnote reports whether a record could be a remark under the table, such as its
+// source, or a statistic.
 func (v *preview) isFootnote(r *sampledRecord) bool {
-	return (r.filled() == 1 || r.length != v.fields) && !slices.ContainsFunc(r.cells, isValue)
+	return IsStatistic(r.text) || (r.filled() == 1 || r.length != v.fields) && !slices.ContainsFunc(r.cells, isValue)
 }
 
 // recordFromEnd returns a record by its place from the file's end, counted from 1,
@@ -155,10 +161,12 @@ func (v *preview) sumColumns(last totalsLine, header int, mark value.Mark) colum
 	sums := make([]float64, len(last.cells))
 	partial := make([]bool, len(last.cells))
 	rows, unnamed := 0, 0
+	belowTotals := false
 	for r := range v.body(header, len(last.cells)) {
-		if last.hasFootnotes && v.isFootnote(r) {
+		if last.hasFootnotes && belowTotals && v.isFootnote(r) {
 			continue
 		}
+		belowTotals = bytes.Equal(r.text, last.text)
 		rows++
 		if len(r.cells[0].bytes) == 0 {
 			unnamed++
