@@ -66,8 +66,24 @@ func boolean(b bool) session.Value {
 func (d *destination) LastLoad() (*load.LogEntry, error) { return d.latestEntry("true") }
 
 func (d *destination) FindLoad(hash string) (*load.LogEntry, error) {
+	if d.earlierLoads == nil {
+		if err := d.readEarlierLoads(); err != nil {
+			return nil, err
+		}
+	}
+	id, found := d.earlierLoads[hash]
+	if !found {
+		return nil, nil
+	}
+	return d.latestEntry("id = ?2", session.Int(id))
+}
+
+// readEarlierLoads reads the log once, and not once for each of a load's files.
+func (d *destination) readEarlierLoads() error {
 	const lastFresh = "SELECT coalesce(max(id), 0) FROM " + logTable + " WHERE target = ?1 AND fresh"
-	return d.latestEntry("sha256 = ?2 AND loaded + updated > 0 AND id >= ("+lastFresh+")", session.String(hash))
+	const query = "SELECT sha256, id FROM " + logTable + " WHERE target = ?1 AND loaded + updated > 0 AND id >= (" + lastFresh + ") ORDER BY id"
+	d.earlierLoads = map[string]int64{}
+	return d.db.queryByTable(d.table.name, query, func(row []session.Value) { d.earlierLoads[row[0].String()] = row[1].Int() })
 }
 
 // latestEntry returns the table's latest entry that meets a condition, or nil. The

@@ -93,6 +93,8 @@ type destination struct {
 	updates     int64       // the calls of countUpdate
 	children    *childGuard // nil unless rows refer to the table
 	writer      *tableWriter
+
+	earlierLoads map[string]int64 // the id of each hash's latest entry in the log; nil until FindLoad
 }
 
 func (d *destination) Session() *session.Session { return d.db.Session }
