@@ -1,6 +1,7 @@
 package workbook
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/xuri/excelize/v2"
@@ -9,6 +10,10 @@ import (
 )
 
 const firstSheet = "Sheet1"
+
+// maxFittedColumns is how many columns get a width of their own. The others share
+// one, since the library's time grows with the cube of the number of widths.
+const maxFittedColumns = 200
 
 // styles holds the numbers that a workbook gave to the styles of cells.
 type styles struct{ header, text, whole int }
@@ -58,18 +63,23 @@ func (w *Writer) fill(book *excelize.File) error {
 
 // newSheet names the sheet, sets its widths and freezes its header.
 func (w *Writer) newSheet(book *excelize.File) (*excelize.StreamWriter, error) {
-	const narrowest, widest, margin = 8, 70, 2
 	if err := book.SetSheetName(firstSheet, w.options.Sheet); err != nil {
 		return nil, err
+	}
+	fitted := min(len(w.longest), maxFittedColumns)
+	if others := w.longest[fitted:]; len(others) > 0 {
+		shared := &excelize.SheetPropsOptions{DefaultColWidth: new(widthFor(slices.Max(others)))}
+		if err := book.SetSheetProps(w.options.Sheet, shared); err != nil {
+			return nil, err
+		}
 	}
 	sheet, err := book.NewStreamWriter(w.options.Sheet)
 	if err != nil {
 		return nil, err
 	}
 	// The library lists each width before those that it has, and Excel wants them in order.
-	for column := len(w.longest); column >= 1; column-- {
-		width := min(max(w.longest[column-1]+margin, narrowest), widest)
-		if err := sheet.SetColWidth(column, column, float64(width)); err != nil {
+	for column := fitted; column >= 1; column-- {
+		if err := sheet.SetColWidth(column, column, widthFor(w.longest[column-1])); err != nil {
 			return nil, err
 		}
 	}
@@ -77,6 +87,12 @@ func (w *Writer) newSheet(book *excelize.File) (*excelize.StreamWriter, error) {
 		return sheet, nil
 	}
 	return sheet, sheet.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"})
+}
+
+// widthFor returns the width of a column whose longest value has so many characters.
+func widthFor(characters int) float64 {
+	const narrowest, widest, margin = 8, 70, 2
+	return float64(min(max(characters+margin, narrowest), widest))
 }
 
 // cellOf returns a value as the library takes it, which is nil for an empty cell.
