@@ -11,7 +11,8 @@ import (
 
 func (t *translator) expression() operand {
 	left := t.conjunction()
-	for t.Accept("OR") || t.dialect == MySQL && t.Accept("| |") {
+	for count := 1; t.Accept("OR") || t.dialect == MySQL && t.Accept("| |"); count++ {
+		t.limitChain(count)
 		right := t.onlyIf(left.at(sumLevel)+" IS NOT 1", t.conjunction)
 		left = t.join(left, "OR", right, orLevel)
 	}
@@ -20,7 +21,8 @@ func (t *translator) expression() operand {
 
 func (t *translator) conjunction() operand {
 	left := t.negation()
-	for t.Accept("AND") || t.dialect == MySQL && t.Accept("& &") {
+	for count := 1; t.Accept("AND") || t.dialect == MySQL && t.Accept("& &"); count++ {
+		t.limitChain(count)
 		right := t.onlyIf(left.at(sumLevel)+" IS NOT 0", t.negation)
 		left = t.join(left, "AND", right, andLevel)
 	}
@@ -49,6 +51,14 @@ func (t *translator) nested(parse func() operand) operand {
 	t.depth--
 	o.sql = t.limited(o.sql)
 	return o
+}
+
+// limitChain refuses more operators in a row than SQLite takes. Each copies the SQL
+// so far, so a long chain would take quadratic time only to fail later.
+func (t *translator) limitChain(operators int) {
+	if operators > maxChain {
+		t.refuse("it has over %d operators in a row", maxChain)
+	}
 }
 
 // comparisons holds each comparison's tokens, and SQLite's spelling of it.
@@ -159,7 +169,8 @@ func (t *translator) list(closer string) []operand {
 
 func (t *translator) sum() operand {
 	left := t.product()
-	for {
+	for count := 0; ; count++ {
+		t.limitChain(count)
 		switch {
 		case t.At("- >"): // a JSON operator
 			return t.refuseNext()
@@ -177,8 +188,9 @@ func (t *translator) sum() operand {
 
 func (t *translator) product() operand {
 	left := t.signed()
-	for t.At("*", "/", "%", "DIV", "MOD") {
+	for count := 1; t.At("*", "/", "%", "DIV", "MOD"); count++ {
 		operator := strings.ToUpper(t.Next().Text)
+		t.limitChain(count)
 		left = t.multiply(left, operator, t.signed())
 		left.sql = t.limited(left.sql)
 	}

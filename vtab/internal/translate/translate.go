@@ -32,6 +32,7 @@ type Columns func(name string) (Column, bool)
 // These limits keep a translation quick, and within what SQLite can parse.
 const (
 	maxDepth  = 200
+	maxChain  = 1000
 	maxLength = 1 << 20
 )
 
