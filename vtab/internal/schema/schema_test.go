@@ -69,6 +69,7 @@ func TestPastedTables(t *testing.T) {
 func TestMistakesAreNamed(t *testing.T) {
 	for arguments, want := range map[string]string{
 		"delimeter = ','":         "did you mean delimiter?",
+		"sep = ';'":               "did you mean delimiter?",
 		"skip = 1|SKIP = 2":       "skip is given twice",
 		"skip = -1":               "expected a whole number",
 		"skip = ":                 "needs a string, a number or a word",

@@ -27,11 +27,7 @@ func (s Settings) parse(p *sqltext.Parser) error {
 	p.Next()
 	i := slices.IndexFunc(Table, func(o Option) bool { return o.Name == name })
 	if i < 0 {
-		names := make([]string, len(Table))
-		for i, o := range Table {
-			names[i] = o.Name
-		}
-		return fmt.Errorf("unknown option %q; did you mean %s?", name, nearest(name, names))
+		return fmt.Errorf("unknown option %q; did you mean %s?", name, intendedOption(name))
 	}
 	if s.Has(name) {
 		return fmt.Errorf("option %s is given twice", name)
@@ -60,6 +56,26 @@ func (s Settings) parse(p *sqltext.Parser) error {
 		s[name] = append(s[name], text)
 	}
 	return nil
+}
+
+// foreignOptions holds what pandas and DuckDB call some options. The nearest
+// spelling would mislead: for sep it is skip.
+var foreignOptions = map[string]string{
+	"sep": "delimiter", "delim": "delimiter", "separator": "delimiter", "path": "filename", "file": "filename",
+	"na_values": "null", "nullstr": "null", "dtype": "types", "names": "schema", "quotechar": "quote",
+	"escapechar": "escape", "lineterminator": "newline", "dayfirst": "date_order", "decimal_separator": "decimal",
+}
+
+// intendedOption returns the option that an unknown name most likely stands for.
+func intendedOption(name string) string {
+	if own, ok := foreignOptions[name]; ok {
+		return own
+	}
+	names := make([]string, len(Table))
+	for i, o := range Table {
+		names[i] = o.Name
+	}
+	return nearest(name, names)
 }
 
 // SQL returns the settings as table arguments, in the order of Table.
