@@ -8,7 +8,6 @@ import (
 
 	"github.com/flatsift/flatsift/vtab/internal/schema"
 	"github.com/flatsift/flatsift/vtab/internal/sniff"
-	"github.com/flatsift/flatsift/vtab/internal/source"
 )
 
 // FuzzDetection holds that whatever is inferred can be printed as arguments that
@@ -41,7 +40,7 @@ func FuzzDetection(f *testing.F) {
 		} else if strings.Contains(declared.err.Error(), "internal error") {
 			t.Fatal(declared.err)
 		}
-		inference, err := sniff.Infer(source.Text(text), declare(t))
+		inference, err := sniff.Infer(framedText(text, declare(t)), declare(t))
 		if err != nil {
 			if !strings.Contains(err.Error(), "past the limit") {
 				t.Fatal(err)
