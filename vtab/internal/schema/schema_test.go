@@ -112,6 +112,7 @@ func FuzzParse(f *testing.F) {
 	for _, c := range pasted {
 		f.Add(c[0], `delimiter = ('\t', '\x01\\')`)
 	}
+	f.Add("a REFERENCES b ((c)), FOREIGN KEY ((a)) REFERENCES b", "header = no")
 	f.Add("a POSITION(1:3)", "max_errors = 5%")
 	f.Fuzz(func(t *testing.T, columns, argument string) {
 		s, err := Parse([]string{"data = ''", "schema = " + String(columns), argument})

@@ -117,12 +117,12 @@ func parseEnforced(p *sqltext.Parser) bool {
 }
 
 // columnList consumes up to a list of columns in parentheses, and returns their
-// names, or nil if one of them is an expression.
+// names, or nil if one of them is an expression or is missing.
 func columnList(p *sqltext.Parser) []string {
 	p.SkipTo("(")
 	var names []string
 	for _, item := range p.Group().Items() {
-		if item.At("(") {
+		if item.At("(") || item.Done() {
 			return nil
 		}
 		names = append(names, item.Next().Text)
@@ -150,7 +150,9 @@ func (s *Schema) parseKey(p *sqltext.Parser, name, kind string, columns []string
 func (s *Schema) parseReference(p *sqltext.Parser, name string, columns []string) {
 	key := []string{"FOREIGN KEY", nameList(columns), "REFERENCES", Name(p.Name())}
 	if p.At("(") {
-		key = append(key, nameList(columnList(p)))
+		if parentColumns := columnList(p); parentColumns != nil {
+			key = append(key, nameList(parentColumns))
+		}
 	}
 	for more := true; more; {
 		more = p.Accept("MATCH FULL", "MATCH SIMPLE", "NOT DEFERRABLE", "DEFERRABLE", "INITIALLY DEFERRED", "INITIALLY IMMEDIATE")
