@@ -14,12 +14,20 @@ func (s *Session) WithTable(ctx context.Context, name string, d Definition, use 
 	if err := s.Create(name, d); err != nil {
 		return err
 	}
-	about, err := s.Describe(name)
+	about, err := s.describeNew(name)
 	if err == nil {
 		err = use(about)
 	}
 	s.TakeReads()
 	return cmp.Or(err, s.dropTemporary(name))
+}
+
+func (s *Session) describeNew(name string) (*Description, error) {
+	t, err := s.Table(name)
+	if err != nil {
+		return nil, err
+	}
+	return t.DescribeNew()
 }
 
 // dropTemporary removes a table, even while the session is being interrupted.

@@ -26,7 +26,7 @@ const (
 	utf8Encoding        = 1
 	greatestPageNumber  = 1<<32 - 2
 	lockByteOffset      = 1 << 30 // the page here is never used
-	bufferedBytesTarget = 1 << 20
+	bufferedBytesTarget = 512 << 10
 )
 
 // Writer adds pages to a database. It is not safe for concurrent use.
@@ -55,7 +55,9 @@ func NewWriter(file io.WriterAt, empty []byte) (*Writer, error) {
 	if !usual || pageSize < 512 || len(empty)%pageSize != 0 {
 		return nil, errors.New("pagefile: the database is not of the usual kind")
 	}
-	return &Writer{file: file, start: append([]byte(nil), empty...), pageSize: pageSize, pages: uint32(len(empty) / pageSize)}, nil
+	w := &Writer{file: file, start: append([]byte(nil), empty...), pageSize: pageSize, pages: uint32(len(empty) / pageSize)}
+	w.buffer = make([]byte, 0, bufferedBytesTarget+2*pageSize)
+	return w, nil
 }
 
 // after returns the number of the usable page that follows one.

@@ -35,6 +35,14 @@ func newFile(stream *source.Stream, siblings *Siblings, stop func() bool) *File 
 	return &File{Stream: stream, Records: source.NewLookahead(stream), siblings: siblings, stop: stop}
 }
 
+// WithoutText returns what was detected of a file, and keeps none of its buffers alive.
+func (f *File) WithoutText() *File {
+	detected := *f
+	detected.Stream = nil
+	detected.Records = nil
+	return &detected
+}
+
 // Read detects the layout of a table's only file, under declared columns.
 func Read(stream *source.Stream, s *schema.Schema) (*File, error) {
 	return (*Siblings)(nil).Read(stream, s, nil)

@@ -57,6 +57,14 @@ func (t *Table) Describe() (*Description, error) {
 	return t.describe(file)
 }
 
+// DescribeNew is Describe for a table that has just been created, and reads nothing again.
+func (t *Table) DescribeNew() (*Description, error) {
+	if t.tried == nil { // SQLite has connected to it again since
+		return t.Describe()
+	}
+	return t.describe(t.tried)
+}
+
 func (t *Table) describe(file *sniff.File) (*Description, error) {
 	detected, err := file.Layout.Schema.With(file.Settings())
 	if err != nil {

@@ -26,6 +26,7 @@ type Table struct {
 	size     int64           // of those files
 	siblings *sniff.Siblings // what those files show of their values; nil if there is one
 	checks   checkers
+	tried    *sniff.File // its first file, as it was when the table was created; nil for a stored table
 
 	diversion *diversion // nil unless Divert has set one
 
@@ -71,8 +72,12 @@ func (t *Table) prepare(creating bool) error {
 	if err := validateChecks(t.schema); err != nil {
 		return err
 	}
-	_, err := t.look(t.firstFile())
-	return err
+	file, err := t.look(t.firstFile())
+	if err != nil {
+		return err
+	}
+	t.tried = file.WithoutText()
+	return nil
 }
 
 func (t *Table) expand() error {
