@@ -86,7 +86,7 @@ func (s *Shell) load(arguments []string, d session.Definition, flags LoadFlags) 
 		return load.Result{}, err
 	}
 	options.Protected = s.reserved
-	if flags.Output != "" && options.RejectsFile != "" && samePath(flags.Output, options.RejectsFile) {
+	if flags.Output != "" && options.RejectsFile != "" && outfile.SamePlace(flags.Output, options.RejectsFile) {
 		return load.Result{}, errors.New("-o and --rejects name the same file")
 	}
 	if strings.EqualFold(filepath.Ext(options.RejectsFile), ".xlsx") {
@@ -119,9 +119,4 @@ func (s *Shell) loadTarget(flags LoadFlags, stem string) load.Target {
 	default:
 		return sqlite.Target{Session: s.session, Path: s.database, Table: cmp.Or(flags.Into, stem)}
 	}
-}
-
-// samePath reports whether two names are those of one file, which need not exist yet.
-func samePath(a, b string) bool {
-	return outfile.SamePlace(a, b) || outfile.SameFile(a, b)
 }

@@ -40,7 +40,7 @@ func (g Guard) Check(name string) error {
 }
 
 func isAmong(name string, others []string) bool {
-	return slices.ContainsFunc(others, func(other string) bool { return SameFile(name, other) || SamePlace(name, other) })
+	return slices.ContainsFunc(others, func(other string) bool { return SamePlace(name, other) })
 }
 
 // SameFile reports whether two names are those of one file that exists.
@@ -50,7 +50,8 @@ func SameFile(a, b string) bool {
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
-// SamePlace reports whether two names are the same in one folder. The file need not exist.
+// SamePlace reports whether two names are those of one file, which need not exist yet.
 func SamePlace(a, b string) bool {
-	return filepath.Base(a) == filepath.Base(b) && SameFile(filepath.Dir(a), filepath.Dir(b))
+	sameName := filepath.Base(a) == filepath.Base(b) && SameFile(filepath.Dir(a), filepath.Dir(b))
+	return sameName || SameFile(a, b)
 }
